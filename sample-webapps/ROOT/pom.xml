@@ -1,0 +1,11 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.berth</groupId>
+    <artifactId>sample-webapps</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>ROOT</artifactId>
+  <packaging>war</packaging>
+</project>
