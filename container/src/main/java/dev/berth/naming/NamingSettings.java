@@ -1,0 +1,15 @@
+package dev.berth.naming;
+
+import dev.berth.config.Setting;
+import java.util.List;
+
+/** What an app's settings file can give the app. docs/jndi.md explains them. */
+public final class NamingSettings {
+    static final Setting<String> PARAM = Setting.family("param.");
+    static final Setting<String> ENV = Setting.family("env.");
+    static final Setting<String> DATASOURCE = Setting.family("datasource.");
+
+    public static final List<Setting<?>> APP = List.of(PARAM, ENV, DATASOURCE);
+
+    private NamingSettings() {}
+}

@@ -1,0 +1,104 @@
+package dev.berth.network;
+
+import dev.berth.config.Home;
+import dev.berth.config.Settings;
+import dev.berth.problem.Log;
+import dev.berth.problem.Refusal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.PrivateKey;
+import java.security.UnrecoverableKeyException;
+import java.util.Collections;
+import java.util.List;
+import org.eclipse.jetty.alpn.server.ALPNServerConnectionFactory;
+import org.eclipse.jetty.http2.server.HTTP2ServerConnectionFactory;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.SslConnectionFactory;
+import org.eclipse.jetty.util.ssl.KeyStoreScanner;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+
+/**
+ * TLS and HTTP/2 from a PKCS12 store that is watched for renewals. Jetty's scanner alone would turn TLS off when the
+ * store is missing or half written, so a store is taken only once it has opened.
+ */
+final class Tls extends KeyStoreScanner {
+    private final SslContextFactory keys;
+    private final Path file;
+    private final String password;
+
+    private Tls(SslContextFactory keys, Path file, String password) {
+        super(keys);
+        this.keys = keys;
+        this.file = file;
+        this.password = password;
+    }
+
+    static void secure(Port port, Home home, Settings settings) throws Refusal {
+        if (settings.get(NetworkSettings.TLS_STORE).isEmpty()) {
+            throw new Refusal("admin-tls needs a certificate.", "Set tls-store to a PKCS12 file.");
+        }
+        Path file = home.root().resolve(settings.get(NetworkSettings.TLS_STORE));
+        String password = settings.get(NetworkSettings.TLS_PASSWORD);
+        SslContextFactory.Server keys = new SslContextFactory.Server();
+        keys.setKeyStore(read(file, password));
+        keys.setKeyStorePath(file);
+        keys.setKeyStorePassword(password);
+
+        // Probes and proxies ask by address, and the check of the Host header against the certificate would refuse
+        // them.
+        port.http().addCustomizer(new SecureRequestCustomizer(false));
+        HTTP2ServerConnectionFactory http2 = new HTTP2ServerConnectionFactory(port.http());
+        http2.setConnectProtocolEnabled(false); // Browsers then open WebSockets over HTTP/1.1, as they do on Tomcat.
+        ALPNServerConnectionFactory alpn = new ALPNServerConnectionFactory("h2", "http/1.1");
+        alpn.setDefaultProtocol("http/1.1");
+        SslConnectionFactory ssl = new SslConnectionFactory(keys, alpn.getProtocol());
+        port.connector().setConnectionFactories(List.of(ssl, alpn, http2, new HttpConnectionFactory(port.http())));
+        port.connector().addBean(new Tls(keys, file, password));
+    }
+
+    @Override
+    public void fileRemoved(String name) {}
+
+    @Override
+    public void reload() {
+        try {
+            KeyStore renewed = read(file, password);
+            keys.reload(factory -> factory.setKeyStore(renewed));
+            Log.info("TLS certificate reloaded from " + file);
+        } catch (Refusal e) {
+            Log.warn(
+                    "TLS keeps the earlier certificate. " + e.problem().what(),
+                    e.problem().action());
+        } catch (Exception e) {
+            Log.warn("TLS could not be reloaded from " + file + ": " + e, "Replace the file.");
+        }
+    }
+
+    private static KeyStore read(Path file, String password) throws Refusal {
+        try (InputStream bytes = Files.newInputStream(file)) {
+            KeyStore store = KeyStore.getInstance("PKCS12");
+            store.load(bytes, password.toCharArray());
+            for (String alias : Collections.list(store.aliases())) {
+                if (store.getKey(alias, password.toCharArray()) instanceof PrivateKey) {
+                    return store;
+                }
+            }
+            throw new Refusal(file + " holds no private key.", "Export the certificate together with its key.");
+        } catch (NoSuchFileException e) {
+            throw new Refusal("tls-store names " + file + ", which does not exist.", "Put a PKCS12 file there.");
+        } catch (IOException | GeneralSecurityException e) {
+            if (e instanceof UnrecoverableKeyException || e.getCause() instanceof UnrecoverableKeyException) {
+                throw new Refusal("tls-password does not open " + file + ".", "Check the password.");
+            }
+            throw new Refusal(
+                    file + " cannot be read as a PKCS12 store: " + e + ".",
+                    "docs/production.md shows how to make one from PEM files.");
+        }
+    }
+}
