@@ -1,0 +1,95 @@
+package dev.berth.sessions;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The generations of one app that may hold its sessions, and the rule that each session is in only one of them. */
+final class Generations {
+    private static final Duration TURN = Duration.ofSeconds(1);
+
+    private final List<Keeper> keepers = new CopyOnWriteArrayList<>();
+    private final Turns turns = new Turns();
+    private final AtomicBoolean sweeping = new AtomicBoolean();
+    private volatile @Nullable Keeper serving;
+
+    synchronized void serve(Keeper next) {
+        Keeper previous = serving;
+        if (previous != null) {
+            previous.superseded();
+        }
+        keepers.add(next);
+        serving = next;
+    }
+
+    /** Returns whether that generation had ever served. */
+    synchronized boolean remove(Keeper retired) {
+        if (retired.equals(serving)) {
+            serving = null;
+        }
+        return keepers.remove(retired);
+    }
+
+    boolean anyServes() {
+        return serving != null;
+    }
+
+    boolean isEmpty() {
+        return keepers.isEmpty();
+    }
+
+    boolean isClaimed(String id) {
+        return turns.isTaken(id);
+    }
+
+    /**
+     * Brings a session to the claimant, from wherever it is. That may be a newer generation, for a request that was
+     * routed just before the switch.
+     */
+    @Nullable
+    LiveSession claim(Keeper claimant, String id) {
+        while (true) {
+            claimant.requireOpen();
+            // The turn holds back the session's other requests, so that it falls idle. It is given up now and then,
+            // since a request that is using the session may be waiting for one of those.
+            try (Turns.Turn ignored = turns.take(id)) {
+                if (awaitOthers(claimant, id)) {
+                    return claimant.find(id);
+                }
+            }
+        }
+    }
+
+    void sweepOn(Executor pool) {
+        Keeper keeper = serving;
+        if (keeper != null && keeper.needsSweeping() && sweeping.compareAndSet(false, true)) {
+            pool.execute(() -> {
+                try {
+                    keeper.sweep();
+                } finally {
+                    sweeping.set(false);
+                }
+            });
+        }
+    }
+
+    private boolean awaitOthers(Keeper claimant, String id) {
+        long began = System.nanoTime();
+        while (!keepers.stream().allMatch(each -> each.equals(claimant) || each.letGo(id))) {
+            if (System.nanoTime() - began > TURN.toNanos()) {
+                return false;
+            }
+            pause();
+        }
+        return true;
+    }
+
+    /** Waiters poll, so that a request that nobody waits for has nobody to signal. */
+    static void pause() {
+        LockSupport.parkNanos(2_000_000);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.berth.sessions;
+
+import dev.berth.config.Home;
+import dev.berth.config.Settings;
+import dev.berth.problem.Refusal;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.eclipse.jetty.ee11.webapp.WebAppContext;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.util.component.AbstractLifeCycle;
+import org.jspecify.annotations.Nullable;
+
+/** The HTTP sessions of all apps. It starts and stops with the server. */
+public final class Sessions {
+    private final Map<String, Generations> apps = new ConcurrentHashMap<>();
+    private final Map<String, Shelf> shelves = new ConcurrentHashMap<>();
+    private final Home home;
+    private final @Nullable Database database;
+
+    /** Refuses a malformed database URL, but not a database that is down. */
+    public Sessions(Server server, Home home, Settings settings) throws Refusal {
+        this.home = home;
+        String url = settings.get(SessionSettings.DATABASE);
+        database = url.isEmpty()
+                ? null
+                : new Database(DatabaseUrl.parse(url), settings.get(SessionSettings.DATABASE_TIME));
+        if (database != null) {
+            server.addBean(database, true);
+        }
+        server.addBean(new Sweeper(server, settings.get(SessionSettings.SWEEP_TIME)), true);
+    }
+
+    /** Gives a context that has not started its session handler, with the cookie defaults. */
+    public GenerationSessions install(String app, String generationName, WebAppContext context) {
+        Generations generations = apps.computeIfAbsent(app, name -> new Generations());
+        Keeper keeper = database == null
+                ? new MemoryKeeper(generationName, context, generations, shelves.computeIfAbsent(app, this::shelf))
+                : new DatabaseKeeper(generationName, context, generations, new SessionTable(database, app));
+        context.setSessionHandler(keeper);
+        return new GenerationSessions(keeper);
+    }
+
+    private Shelf shelf(String app) {
+        return new Shelf(app, home.data().resolve(app).resolve("sessions").resolve("sessions.bin"));
+    }
+
+    /** Each app is swept on a pool thread, since its listeners may block or leave thread-locals behind. */
+    private final class Sweeper extends AbstractLifeCycle {
+        private final Server server;
+        private final Duration interval;
+
+        Sweeper(Server server, Duration interval) {
+            this.server = server;
+            this.interval = Duration.ofMillis(Math.max(interval.toMillis(), 50));
+        }
+
+        @Override
+        protected void doStart() {
+            server.getScheduler().schedule(this::sweep, interval);
+        }
+
+        private void sweep() {
+            if (isRunning()) {
+                doStart();
+                apps.values().forEach(app -> app.sweepOn(server.getThreadPool()));
+            }
+        }
+    }
+}
