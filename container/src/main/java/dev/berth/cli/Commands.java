@@ -28,7 +28,7 @@ final class Commands {
     private static final List<Map.Entry<String, Class<?>>> ALL = List.of(
             // run
 
-            // user
+            entry("user", UserCommand.class),
 
             // check
             entry("help", CommandLine.HelpCommand.class));

@@ -1,15 +1,44 @@
 package dev.berth.login;
 
 import dev.berth.config.Home;
+import dev.berth.problem.Log;
+import java.util.Locale;
+import java.util.Objects;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
-import org.eclipse.jetty.security.EmptyLoginService;
+import org.eclipse.jetty.security.Authenticator;
+import org.eclipse.jetty.security.SecurityHandler;
 
-/** Gives each app its login service. */
+/** Lets each app check logins against {@code conf/users}, which is not read until one needs it. */
 public final class Logins {
-    @SuppressWarnings("unused")
-    public Logins(Home home) {}
+    private final Users users;
 
+    public Logins(Home home) {
+        users = new Users(new UsersFile(home));
+    }
+
+    /** Call it before the context starts. */
     public void install(WebAppContext context) {
-        context.getSecurityHandler().setLoginService(new EmptyLoginService());
+        SecurityHandler security = context.getSecurityHandler();
+        security.setLoginService(new Realm(users, security));
+        security.setAuthenticatorFactory(
+                (server, scope, declared) -> authenticator(context.getContextPath(), declared));
+    }
+
+    private Authenticator authenticator(String path, Authenticator.Configuration declared) {
+        String method = Objects.toString(declared.getAuthenticationType(), "").toUpperCase(Locale.ROOT);
+        if (method.equals("BASIC") || method.equals("FORM")) {
+            if (users.isEmpty()) {
+                Log.warn(
+                        "the app at " + path + " declares a login, and conf/users has no users, so it admits nobody.",
+                        "Add one with: berth user add NAME --role ROLE");
+            }
+            return method.equals("BASIC") ? new BasicLogin() : new FormLogin(declared);
+        }
+        if (!method.isEmpty() && !method.equals("NONE")) {
+            Log.warn(
+                    "the app at " + path + " declares " + method + " login, so its protected pages admit nobody.",
+                    "Berth has BASIC and FORM. Change auth-method in web.xml.");
+        }
+        return new CodeLogin();
     }
 }

@@ -22,6 +22,9 @@ import dev.berth.config.Home;
 import dev.berth.config.Settings;
 import dev.berth.problem.Refusal;
 import java.net.URI;
+import java.security.cert.Certificate;
+import java.util.List;
+import java.util.function.Consumer;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Server;
@@ -65,6 +68,13 @@ public final class Network {
     /** Where any open connector listens, with no path. */
     public static URI uri(ServerConnector connector) {
         return Port.uri(connector);
+    }
+
+    /** Tells of the certificates that a connector presents, now and after each renewal; never if it has no TLS. */
+    public static void onCertificates(ServerConnector connector, Consumer<List<Certificate>> listener) {
+        if (connector.getProtocols().contains("ssl")) {
+            connector.getBean(Tls.class).watch(listener);
+        }
     }
 
     /** The server's handler. It starts and stops the router with itself. */

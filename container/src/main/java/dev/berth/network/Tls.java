@@ -13,8 +13,11 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.UnrecoverableKeyException;
+import java.security.cert.Certificate;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import org.eclipse.jetty.alpn.server.ALPNServerConnectionFactory;
 import org.eclipse.jetty.http2.server.HTTP2ServerConnectionFactory;
 import org.eclipse.jetty.server.HttpConnectionFactory;
@@ -31,6 +34,7 @@ final class Tls extends KeyStoreScanner {
     private final SslContextFactory keys;
     private final Path file;
     private final String password;
+    private volatile Consumer<List<Certificate>> listener = certificates -> {};
 
     private Tls(SslContextFactory keys, Path file, String password) {
         super(keys);
@@ -62,6 +66,11 @@ final class Tls extends KeyStoreScanner {
         port.connector().addBean(new Tls(keys, file, password));
     }
 
+    void watch(Consumer<List<Certificate>> listener) {
+        this.listener = listener;
+        listener.accept(certificates(keys.getKeyStore()));
+    }
+
     @Override
     public void fileRemoved(String name) {}
 
@@ -70,6 +79,7 @@ final class Tls extends KeyStoreScanner {
         try {
             KeyStore renewed = read(file, password);
             keys.reload(factory -> factory.setKeyStore(renewed));
+            listener.accept(certificates(renewed));
             Log.info("TLS certificate reloaded from " + file);
         } catch (Refusal e) {
             Log.warn(
@@ -77,6 +87,20 @@ final class Tls extends KeyStoreScanner {
                     e.problem().action());
         } catch (Exception e) {
             Log.warn("TLS could not be reloaded from " + file + ": " + e, "Replace the file.");
+        }
+    }
+
+    private static List<Certificate> certificates(KeyStore store) {
+        try {
+            List<Certificate> certificates = new ArrayList<>();
+            for (String alias : Collections.list(store.aliases())) {
+                if (store.entryInstanceOf(alias, KeyStore.PrivateKeyEntry.class)) {
+                    certificates.add(store.getCertificate(alias));
+                }
+            }
+            return certificates;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
         }
     }
 
