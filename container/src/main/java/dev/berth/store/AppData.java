@@ -1,0 +1,170 @@
+package dev.berth.store;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.berth.problem.Log;
+import dev.berth.watch.Folders;
+import dev.berth.watch.Listing;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** One app's folder under {@code data/}, and the way of its files from each generation's root to the next. */
+final class AppData {
+    private static final long FOLLOW_MILLIS = 50;
+
+    private final String app;
+    private final Path folder;
+    private final Path kept;
+    private final ScheduledExecutorService background;
+    private final List<Site> sites = new ArrayList<>();
+    private @Nullable Site serving;
+    private boolean recovered;
+    private boolean following;
+
+    AppData(String app, Path folder, ScheduledExecutorService background) {
+        this.app = app;
+        this.folder = folder;
+        this.kept = folder.resolve("files");
+        this.background = background;
+    }
+
+    /** Clears the roots that a killed Berth left behind. */
+    synchronized void recover() throws IOException {
+        if (!recovered && Files.exists(folder.resolve("roots"))) {
+            try (Aside aside = aside()) {
+                for (Path left : Listing.children(folder.resolve("roots"))) {
+                    Optional<Site> site = Site.reopen(left, kept);
+                    if (left.toString().endsWith(Site.WORTHLESS)) {
+                        Folders.discard(left);
+                    } else if (site.isPresent()) {
+                        Folders.discard(site.get().clear(aside));
+                    } else {
+                        aside.take(folder, folder.relativize(left), "a whole root, whose record was lost");
+                    }
+                }
+            }
+        }
+        recovered = true;
+    }
+
+    synchronized Site create(int generation, Snapshot snapshot) throws IOException {
+        recover();
+        // Jetty caches by path, so none is used twice.
+        String id =
+                generation + "-" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+        Shipped before = serving == null ? new Shipped() : serving.shipped();
+        Site site = Site.create(folder.resolve("roots").resolve(id), kept, snapshot, before);
+        sites.add(site);
+        try {
+            exchange();
+            return site;
+        } catch (IOException e) {
+            retire(site);
+            throw e;
+        }
+    }
+
+    synchronized void started(Site site) {
+        serving = site;
+        try {
+            try {
+                exchange();
+            } finally {
+                site.markServed();
+            }
+        } catch (IOException e) {
+            warn(e);
+        }
+        if (!following && sites.size() > 1) {
+            following = true;
+            var unused = background.schedule(this::follow, FOLLOW_MILLIS, MILLISECONDS);
+        }
+    }
+
+    synchronized void showPages(Site site, Snapshot snapshot) throws IOException {
+        try (Aside aside = aside()) {
+            if (Files.exists(kept)) {
+                // What the app has deleted or renamed must be known before it is taken for a clash.
+                site.exchange(aside);
+            }
+            site.showPages(snapshot, aside);
+            site.evictClashes(aside);
+        }
+    }
+
+    void retire(Site site) {
+        clear(site).ifPresent(Folders::discard);
+    }
+
+    private synchronized Optional<Path> clear(Site site) {
+        if (!sites.remove(site)) {
+            return Optional.empty();
+        }
+        if (site.equals(serving)) {
+            serving = null;
+        }
+        Path rest;
+        try (Aside aside = aside()) {
+            rest = site.clear(aside);
+        } catch (IOException e) {
+            warn(e);
+            return Optional.empty();
+        }
+        try (Aside aside = aside()) {
+            for (Site other : Files.exists(kept) ? sites : List.<Site>of()) {
+                exchange(other, aside);
+            }
+        } catch (IOException e) {
+            warn(e);
+        }
+        return Optional.of(rest);
+    }
+
+    /** While a generation drains, what its last requests save must not wait for its slowest one. */
+    private synchronized void follow() {
+        following = sites.stream().anyMatch(site -> site.hasServed() && !site.equals(serving));
+        if (following) {
+            long began = System.nanoTime();
+            try {
+                exchange();
+            } catch (IOException toldAtRetirement) {
+                // The files stay where they are until then.
+            }
+            long pause = FOLLOW_MILLIS + 5 * (System.nanoTime() - began) / 1_000_000;
+            var unused = background.schedule(this::follow, pause, MILLISECONDS);
+        }
+    }
+
+    /** From the oldest root to the newest. */
+    private void exchange() throws IOException {
+        try (Aside aside = aside()) {
+            for (Site site : sites) {
+                exchange(site, aside);
+            }
+        }
+    }
+
+    private void exchange(Site site, Aside aside) throws IOException {
+        if (site.equals(serving)) {
+            site.evictClashes(aside);
+        }
+        site.exchange(aside);
+    }
+
+    private Aside aside() {
+        return new Aside(folder, app);
+    }
+
+    private void warn(IOException e) {
+        Log.warn(
+                app + ": the app's own files could not all be passed on: " + e,
+                "They stay in " + folder.resolve("roots") + ", and Berth tries again when it next starts.");
+    }
+}

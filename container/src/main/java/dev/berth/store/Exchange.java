@@ -1,0 +1,158 @@
+package dev.berth.store;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import dev.berth.watch.Names;
+import dev.berth.watch.Stamp;
+import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the app's own files alike in one root and in {@code data/NAME/files/}. Both hold hard links to the same files,
+ * so size costs nothing, writes show on both sides, and a file lock clashes as it should. What is left to pass on is
+ * which file a name stands for: the side that differs from what they last agreed on is the one that changed it.
+ */
+final class Exchange {
+    private static final long ABSENT = -1;
+    private static final long FOLDER = 0;
+
+    private final Path root;
+    private final Path kept;
+    private final Path record;
+    private final Map<Path, Long> agreed = new HashMap<>();
+
+    Exchange(Path root, Path kept) {
+        this.root = root;
+        this.kept = kept;
+        this.record = root.resolveSibling("agreed");
+    }
+
+    void readRecord() throws IOException {
+        Table.read(record).orElse(Map.of()).forEach((path, inode) -> {
+            if (Names.canSpell(path)) {
+                agreed.put(Path.of(path), Long.valueOf(inode));
+            }
+        });
+    }
+
+    /** Whether {@code files/} has been given this file. */
+    boolean hasPassedOn(Path path, Stamp stamp) {
+        return identity(stamp) == agreed.getOrDefault(path, ABSENT);
+    }
+
+    /** A root that has not served only receives, and loses every conflict. */
+    void run(Map<Path, Stamp> inRoot, Map<Path, Stamp> inKept, boolean hasServed, Aside aside) throws IOException {
+        Map<Path, Long> before = Map.copyOf(agreed);
+        TreeSet<Path> paths = new TreeSet<>(agreed.keySet());
+        paths.addAll(inRoot.keySet());
+        paths.addAll(inKept.keySet());
+        Side ours = new Side(root, inRoot);
+        Side theirs = new Side(kept, inKept);
+        for (Path path : paths.descendingSet()) {
+            passRemoval(path, theirs, ours);
+            if (hasServed) {
+                passRemoval(path, ours, theirs);
+            }
+        }
+        for (Path path : paths) {
+            try {
+                pass(path, ours, theirs, hasServed, aside);
+            } catch (NoSuchFileException | FileAlreadyExistsException changedMeanwhile) {
+                // The next exchange sees the change, and the last one runs when the app has stopped.
+            }
+        }
+        if (!agreed.equals(before)) {
+            Map<String, Long> rows = new HashMap<>();
+            agreed.forEach((path, inode) -> rows.put(path.toString(), inode));
+            Table.write(record, rows);
+        }
+    }
+
+    /** Removes what one side has removed, or has turned from a folder into a file or back. */
+    private void passRemoval(Path path, Side from, Side to) throws IOException {
+        long last = agreed.getOrDefault(path, ABSENT);
+        long now = from.at(path);
+        if (last != ABSENT && to.at(path) == last && (now == ABSENT || (now == FOLDER) != (last == FOLDER))) {
+            try {
+                Files.deleteIfExists(to.top.resolve(path));
+                to.tree.remove(path);
+            } catch (DirectoryNotEmptyException stillInUse) {
+                // The folder goes back to the side that removed it.
+            }
+            agreed.remove(path);
+        }
+    }
+
+    private void pass(Path path, Side ours, Side theirs, boolean hasServed, Aside aside) throws IOException {
+        long last = agreed.getOrDefault(path, ABSENT);
+        long our = ours.at(path);
+        long their = theirs.at(path);
+        if (our == their) {
+            agreed.compute(path, (p, inode) -> our == ABSENT ? null : our);
+        } else if (their == last || their == ABSENT) {
+            if (hasServed) {
+                link(path, ours, theirs);
+            }
+        } else if (our == last || our == ABSENT) {
+            link(path, theirs, ours);
+        } else {
+            boolean weWin = hasServed && ours.mtime(path) > theirs.mtime(path);
+            Side loser = weWin ? theirs : ours;
+            if (!sameContent(path)) {
+                aside.take(loser.top, path, "two generations made this file, and the other one is kept");
+                loser.tree.keySet().removeIf(each -> each.startsWith(path));
+                agreed.keySet().removeIf(each -> each.startsWith(path));
+            }
+            link(path, weWin ? ours : theirs, loser);
+        }
+    }
+
+    private void link(Path path, Side from, Side to) throws IOException {
+        Path target = to.top.resolve(path);
+        if (from.at(path) == FOLDER) {
+            Files.createDirectories(target);
+        } else if (to.at(path) == ABSENT) {
+            Path parent = target.resolveSibling("");
+            if (!Files.isDirectory(parent)) {
+                Files.createDirectories(parent);
+            }
+            Files.createLink(target, from.top.resolve(path));
+        } else {
+            Path link = root.resolveSibling("link");
+            Files.deleteIfExists(link);
+            Files.move(Files.createLink(link, from.top.resolve(path)), target, ATOMIC_MOVE);
+        }
+        // The app may have replaced the file since it was listed, but nothing else writes to files/.
+        agreed.put(path, identity(Stamp.of(kept.resolve(path), NOFOLLOW_LINKS)));
+    }
+
+    private boolean sameContent(Path path) throws IOException {
+        return Files.isRegularFile(root.resolve(path), NOFOLLOW_LINKS)
+                && Files.isRegularFile(kept.resolve(path), NOFOLLOW_LINKS)
+                && Files.mismatch(root.resolve(path), kept.resolve(path)) < 0;
+    }
+
+    private static long identity(@Nullable Stamp stamp) {
+        return stamp == null ? ABSENT : stamp.isDirectory() ? FOLDER : stamp.inode();
+    }
+
+    private record Side(Path top, Map<Path, Stamp> tree) {
+        long at(Path path) {
+            return identity(tree.get(path));
+        }
+
+        long mtime(Path path) {
+            Stamp stamp = tree.get(path);
+            return stamp == null ? 0 : stamp.mtime();
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.berth.store;
+
+import dev.berth.problem.Refusal;
+import dev.berth.watch.Names;
+import dev.berth.watch.ZipEnd;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.Opcodes;
+
+/** Names the mistakes in a drop that would otherwise show late, as a 404 or a failed request, or without their file. */
+final class Inspection {
+    /** A class file's major version is its Java release plus this. */
+    private static final int MAJOR_OFFSET = 44;
+
+    private static final long LARGEST_CLASS = 32 << 20;
+
+    private Inspection() {}
+
+    static void check(String drop, NavigableMap<String, String> files, Blobs blobs) throws IOException, Refusal {
+        if (!files.containsKey("WEB-INF/")) {
+            checkIsWebApp(drop, files);
+        }
+        for (Map.Entry<String, String> file : files.entrySet()) {
+            if (Layout.isLibrary(file.getKey())) {
+                checkJar(file.getKey(), blobs.path(file.getValue()));
+            } else if (Layout.isOwnClass(file.getKey())) {
+                checkClass(file.getKey(), blobs.path(file.getValue()));
+            }
+        }
+    }
+
+    /** Opens the jar as its class loader will. */
+    static void checkJar(String name, Path jar) throws IOException, Refusal {
+        String reason = "it is cut short, or no ZIP archive at all";
+        try (FileChannel channel = FileChannel.open(jar)) {
+            if (ZipEnd.of(channel).isPresent()) {
+                new ZipFile(jar.toFile()).close();
+                return;
+            }
+        } catch (ZipException e) {
+            reason = String.valueOf(e.getMessage());
+        }
+        throw new Refusal(name + " is not a whole jar: " + reason + ".", "Replace it with a whole copy.");
+    }
+
+    private static void checkIsWebApp(String drop, NavigableMap<String, String> files) throws Refusal {
+        boolean hasIndex = Names.INDEX_PAGES.stream().anyMatch(files::containsKey);
+        for (String path : files.keySet()) {
+            if (path.equalsIgnoreCase("WEB-INF/")) {
+                throw new Refusal(drop + " has " + path + " in place of WEB-INF/.", "Spell it in capitals.");
+            }
+        }
+        for (String path : hasIndex ? List.<String>of() : files.keySet()) {
+            if (path.startsWith("BOOT-INF/") || path.endsWith(".class")) {
+                throw new Refusal(
+                        drop + " is an executable jar or a library, not a WAR: it has " + path + " and no WEB-INF/.",
+                        "Package the app as a WAR. With Spring Boot, also extend SpringBootServletInitializer.");
+            }
+            if (path.endsWith(".war")) {
+                throw new Refusal(
+                        drop + " is not a WAR, but holds one: " + path + ".", "Unpack it and drop that file.");
+            }
+        }
+        if (files.keySet().stream().allMatch(path -> Layout.isFolder(path) || path.endsWith("/MANIFEST.MF"))) {
+            throw new Refusal(drop + " holds no files.", "Check what the build packs.");
+        }
+    }
+
+    private static void checkClass(String path, Path file) throws IOException, Refusal {
+        ByteBuffer bytes = ByteBuffer.wrap(Files.size(file) > LARGEST_CLASS ? new byte[0] : Files.readAllBytes(file));
+        if (bytes.limit() < 8 || bytes.getInt(0) != 0xCAFEBABE) {
+            throw new Refusal(path + " is not a class file.", "Compile it again, or remove it.");
+        }
+        int needed = bytes.getChar(6) - MAJOR_OFFSET;
+        int running = Runtime.version().feature();
+        if (needed > running) {
+            String name = path.substring(Layout.CLASSES.length(), path.lastIndexOf('.'))
+                    .replace('/', '.');
+            throw new Refusal(
+                    name + " needs Java " + needed + " and this is Java " + running + " (" + path + ").",
+                    "Compile with --release " + running + ", or run Berth on Java " + needed + " or later.");
+        }
+        try {
+            new ClassReader(bytes.array()).accept(new ClassVisitor(Opcodes.ASM9) {}, ClassReader.SKIP_CODE);
+        } catch (RuntimeException e) {
+            throw new Refusal(path + " is not a whole class file.", "Compile or copy it again.");
+        }
+    }
+}

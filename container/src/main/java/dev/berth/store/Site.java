@@ -1,0 +1,182 @@
+package dev.berth.store;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.berth.watch.Folders;
+import dev.berth.watch.Stamp;
+import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * A root on disk, in {@code data/NAME/roots/ID/}, with the records from which the next Berth can clear it up after a
+ * kill. It is not under {@code work/}, since for a while it holds the only link to a new upload.
+ */
+final class Site {
+    /** Marks a folder that holds nothing of the app's own: it is not filled yet, or cleared already. */
+    static final String WORTHLESS = ".tmp";
+
+    private final Path folder;
+    private final Path root;
+    private final Path kept;
+    private final Shipped shipped;
+    private final Exchange exchange;
+    private boolean hasServed;
+
+    private Site(Path folder, Path kept, Shipped shipped) {
+        this.folder = folder;
+        this.root = folder.resolve("root");
+        this.kept = kept;
+        this.shipped = shipped;
+        this.exchange = new Exchange(root, kept);
+    }
+
+    static Site create(Path folder, Path kept, Snapshot snapshot, Shipped before) throws IOException {
+        Path draft = worthless(folder);
+        try {
+            Path root = Files.createDirectories(draft.resolve("root"));
+            Shipped shipped = new Shipped();
+            for (Map.Entry<String, String> file : snapshot.files().entrySet()) {
+                shipped.copy(snapshot, file.getKey(), file.getValue(), root, before);
+            }
+            shipped.write(draft.resolve("shipped"));
+            Files.move(draft, folder);
+            return new Site(folder, kept, shipped);
+        } catch (IOException e) {
+            Folders.discard(draft);
+            throw e;
+        }
+    }
+
+    /** Empty where the record of the shipped files is lost. */
+    static Optional<Site> reopen(Path folder, Path kept) throws IOException {
+        Optional<Site> site = Shipped.read(folder.resolve("shipped")).map(shipped -> new Site(folder, kept, shipped));
+        if (site.isPresent()) {
+            site.get().hasServed = Files.exists(folder.resolve("served"));
+            site.get().exchange.readRecord();
+        }
+        return site;
+    }
+
+    Path root() {
+        return root;
+    }
+
+    Shipped shipped() {
+        return shipped;
+    }
+
+    boolean hasServed() {
+        return hasServed;
+    }
+
+    void markServed() throws IOException {
+        hasServed = true;
+        Files.write(folder.resolve("served"), new byte[0]);
+    }
+
+    void exchange(Aside aside) throws IOException {
+        Map<Path, Stamp> inKept = own(Tree.of(kept));
+        if (hasServed || !inKept.isEmpty()) {
+            // A root that has vanished as a whole must not read as an app that deleted every file.
+            Stamp.of(root);
+            exchange.run(own(Tree.of(root)), inKept, hasServed, aside);
+        }
+    }
+
+    /** Sets aside the app's files that stand where this version has one of its own. */
+    void evictClashes(Aside aside) throws IOException {
+        for (Map.Entry<Path, Stamp> each :
+                new TreeMap<>(Tree.of(kept)).descendingMap().entrySet()) {
+            String path = each.getKey().toString();
+            if (!each.getValue().isDirectory() && shipped.occupies(path)) {
+                aside.take(kept, each.getKey(), "the app made it, and the new version has a file of that name");
+            } else if (shipped.occupies(path) && !shipped.has(path, true)) {
+                Files.delete(kept.resolve(each.getKey()));
+            }
+        }
+    }
+
+    void showPages(Snapshot snapshot, Aside aside) throws IOException {
+        Map<String, String> files = snapshot.files();
+        List<String> gone = shipped.paths().stream()
+                .filter(path -> !files.containsKey(path))
+                .sorted(Comparator.reverseOrder())
+                .toList();
+        for (String path : gone) {
+            saveChanges(path, aside);
+            try {
+                Files.deleteIfExists(root.resolve(path));
+            } catch (DirectoryNotEmptyException holdsFilesOfTheApp) {
+                // From now on the folder is the app's own.
+            }
+            shipped.paths().remove(path);
+        }
+        for (Map.Entry<String, String> file : files.entrySet()) {
+            if (!file.getValue().equals(shipped.digest(file.getKey()))) {
+                saveChanges(file.getKey(), aside);
+                shipped.replace(snapshot, file.getKey(), file.getValue(), root);
+            }
+        }
+        shipped.write(folder.resolve("shipped"));
+    }
+
+    /** Passes on or sets aside all that the app wrote, and returns the rest for deletion. */
+    Path clear(Aside aside) throws IOException {
+        if (hasServed && Files.exists(root)) {
+            exchange(aside);
+        }
+        for (Map.Entry<Path, Stamp> each : new TreeMap<>(Tree.of(root)).entrySet()) {
+            Path path = each.getKey();
+            Stamp stamp = each.getValue();
+            if (!stamp.isDirectory()
+                    && !shipped.isIntact(path.toString(), root.resolve(path), stamp)
+                    && !exchange.hasPassedOn(path, stamp)) {
+                aside.take(root, path, whyNotCarried(path.toString()));
+            }
+        }
+        // In one step, or a kill would leave a root whose missing files look deleted by the app.
+        return Files.move(folder, worthless(folder));
+    }
+
+    private void saveChanges(String path, Aside aside) throws IOException {
+        Path file = root.resolve(path);
+        if (Files.exists(file, NOFOLLOW_LINKS)) {
+            Stamp stamp = Stamp.of(file, NOFOLLOW_LINKS);
+            if (!(Layout.isFolder(path) ? stamp.isDirectory() : shipped.isIntact(path, file, stamp))) {
+                aside.take(root, Path.of(path), "the app wrote it, and an edit of the drop replaces it");
+            }
+        }
+    }
+
+    private String whyNotCarried(String path) {
+        if (shipped.occupies(path)) {
+            return "the app changed this shipped file";
+        }
+        return hasServed && Layout.isCode(path)
+                ? "the app wrote it, and code is not carried on"
+                : "it was written by a generation that did not go on to serve";
+    }
+
+    private Map<Path, Stamp> own(Map<Path, Stamp> tree) {
+        Map<Path, Stamp> own = new HashMap<>();
+        tree.forEach((path, stamp) -> {
+            String name = path.toString();
+            if (!shipped.occupies(name) && (stamp.isDirectory() || !Layout.isCode(name))) {
+                own.put(path, stamp);
+            }
+        });
+        return own;
+    }
+
+    private static Path worthless(Path folder) {
+        return folder.resolveSibling(folder.getFileName() + WORTHLESS);
+    }
+}

@@ -1,0 +1,240 @@
+package dev.berth.store;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.berth.config.Home;
+import dev.berth.config.Settings;
+import dev.berth.problem.Log;
+import dev.berth.problem.Refusal;
+import dev.berth.watch.DropFolder;
+import dev.berth.watch.Folders;
+import dev.berth.watch.Listing;
+import dev.berth.watch.Names;
+import dev.berth.watch.WatchSettings;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Everything under {@code work/} and {@code data/}. Any thread may call it, and no app waits for another. */
+public final class Store implements AutoCloseable {
+    /** Pruning waits this long, so as not to compete with the first requests of a new generation. */
+    private static final long PRUNE_MILLIS = 200;
+
+    private final Home home;
+    private final Settings settings;
+    private final HomeLock lock;
+    private final Map<String, Shelf> shelves = new ConcurrentHashMap<>();
+    private final Map<String, AppData> data = new ConcurrentHashMap<>();
+    private final AtomicLong serial = new AtomicLong();
+    private final ScheduledThreadPoolExecutor background =
+            new ScheduledThreadPoolExecutor(1, Store::thread, new ThreadPoolExecutor.DiscardPolicy());
+
+    private Store(Home home, Settings settings, HomeLock lock) {
+        this.home = home;
+        this.settings = settings;
+        this.lock = lock;
+        background.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+        background.prestartAllCoreThreads();
+    }
+
+    /** Locks the home, checks its format, makes its folders, and clears up after the last Berth. */
+    public static Store open(Home home, Settings settings) throws Refusal {
+        try {
+            Store store = new Store(home, settings, HomeLock.acquire(home));
+            store.sweep();
+            return store;
+        } catch (IOException e) {
+            throw new Refusal(
+                    "The home " + home.root() + " cannot be used: " + e + ".",
+                    "Berth must be able to write to data/ and work/ there.");
+        }
+    }
+
+    /**
+     * Copies a WAR or a directory from anywhere, checks it, and converts it where it is written for javax.servlet.
+     *
+     * @throws Incomplete for a WAR that is not whole
+     */
+    public Snapshot take(String app, Path drop, Settings appSettings) throws Refusal {
+        String name = drop.startsWith(home.work()) ? app + ".war" : String.valueOf(drop.getFileName());
+        Limits limits = Limits.of(settings);
+        Shelf.Source source = Files.isDirectory(drop)
+                ? new Directory(drop, name, appSettings.get(WatchSettings.FOLLOW_LINKS), limits)
+                : new War(drop, name, limits);
+        try {
+            return shelf(app).take((blobs, notes) -> {
+                NavigableMap<String, String> files = source.files(blobs, notes);
+                Inspection.check(name, files, blobs);
+                return files;
+            });
+        } catch (IOException e) {
+            throw failure(name, e);
+        }
+    }
+
+    public Libraries takeLib() throws Refusal {
+        Libraries libraries = new Libraries(fresh("lib"));
+        try {
+            libraries.copy(home.lib());
+            return libraries;
+        } catch (IOException | Refusal e) {
+            libraries.close();
+            throw e instanceof Refusal refusal ? refusal : failure("lib/", e);
+        }
+    }
+
+    /** Makes a root that holds the snapshot and the app's own files. The snapshot may be closed afterwards. */
+    public Root newRoot(String app, int generation, Snapshot snapshot) throws Refusal {
+        Path temp = fresh("temp");
+        try {
+            Files.createDirectories(temp);
+            return new Root(data(app), data(app).create(generation, snapshot), temp, snapshot);
+        } catch (IOException e) {
+            Folders.discard(temp);
+            throw failure("The files of " + app, e);
+        }
+    }
+
+    /** The store knows the previous root by itself. */
+    public Root newRoot(String app, int generation, Snapshot snapshot, @Nullable Root previous) throws Refusal {
+        return newRoot(app, generation, snapshot);
+    }
+
+    /** Makes an open snapshot the app's last good one. Call it after the switch. */
+    public void served(String app, Snapshot snapshot) {
+        update(app, shelf -> shelf.served(snapshot));
+    }
+
+    public Optional<Snapshot> lastGood(String app) {
+        return find(app, shelf -> shelf.newestBut(""));
+    }
+
+    /** The snapshot that served last before this one and differs from it. */
+    public Optional<Snapshot> previousGood(String app, Snapshot current) {
+        return find(app, shelf -> shelf.newestBut(current.id()));
+    }
+
+    /** Records, across restarts, that this snapshot serves for as long as the drop's snapshot has that id. */
+    public void pin(String app, String dropSnapshotId, Snapshot snapshot) {
+        update(app, shelf -> shelf.pin(dropSnapshotId, snapshot));
+    }
+
+    public Optional<Snapshot> pinned(String app, String dropSnapshotId) {
+        return find(app, shelf -> shelf.pinned(dropSnapshotId));
+    }
+
+    public void unpin(String app) {
+        update(app, Shelf::unpin);
+    }
+
+    /** Drops the history of an undeployed app. Its files stay. */
+    public void forget(String app) {
+        update(app, Shelf::forget);
+    }
+
+    @Override
+    public void close() {
+        background.shutdown();
+        try {
+            var unused = background.awaitTermination(30, SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        lock.release();
+    }
+
+    static Refusal failure(String subject, Exception e) {
+        String cause = e instanceof AccessDeniedException ? e.getMessage() + " is not accessible" : e.toString();
+        return new Refusal(
+                subject + " could not be copied: " + cause + ".",
+                "Check the permissions and the free disk space, then touch the drop or reload the app.");
+    }
+
+    private void sweep() throws IOException {
+        Folders.discard(home.work().resolve("run"));
+        Files.createDirectories(home.work().resolve("run"));
+        List<String> shelved = appsIn(Files.createDirectories(home.work().resolve("apps")));
+        if (Files.isReadable(home.deploy())) {
+            Set<String> dropped = new DropFolder(home).apps();
+            shelved.stream().filter(app -> !dropped.contains(app)).forEach(this::forget);
+        }
+        shelved.forEach(app -> later(shelf(app)::prune));
+        for (String app : appsIn(home.data())) {
+            later(() -> {
+                try {
+                    data(app).recover();
+                } catch (IOException e) {
+                    Log.warn("The files that " + app + " had when Berth was killed are not cleared up yet: " + e);
+                }
+            });
+        }
+    }
+
+    private static List<String> appsIn(Path folder) throws IOException {
+        return Listing.children(folder).stream()
+                .map(path -> path.getFileName().toString())
+                .filter(Names::canSpell)
+                .toList();
+    }
+
+    private interface Update {
+        void on(Shelf shelf) throws IOException;
+    }
+
+    private interface Search {
+        Optional<Snapshot> on(Shelf shelf) throws IOException;
+    }
+
+    private void update(String app, Update update) {
+        try {
+            update.on(shelf(app));
+        } catch (IOException e) {
+            Log.warn("The history of " + app + " could not be written, so a restart may not find it: " + e);
+        }
+    }
+
+    private Optional<Snapshot> find(String app, Search search) {
+        try {
+            return search.on(shelf(app));
+        } catch (IOException e) {
+            Log.warn("The history of " + app + " could not be read: " + e);
+            return Optional.empty();
+        }
+    }
+
+    private Shelf shelf(String app) {
+        Path folder = home.work().resolve("apps").resolve(app);
+        return shelves.computeIfAbsent(
+                app, name -> new Shelf(folder, settings.get(StoreSettings.KEEP_SNAPSHOTS), this::later));
+    }
+
+    private AppData data(String app) {
+        return data.computeIfAbsent(app, name -> new AppData(app, home.data().resolve(app), background));
+    }
+
+    private Path fresh(String kind) {
+        return home.work().resolve("run").resolve(kind + "-" + serial.incrementAndGet());
+    }
+
+    private void later(Runnable job) {
+        var unused = background.schedule(job, PRUNE_MILLIS, MILLISECONDS);
+    }
+
+    private static Thread thread(Runnable job) {
+        Thread thread = new Thread(job, "berth-store");
+        thread.setDaemon(true);
+        return thread;
+    }
+}

@@ -1,0 +1,217 @@
+package dev.berth.watch;
+
+import dev.berth.config.Home;
+import dev.berth.config.SettingsFile;
+import dev.berth.problem.Log;
+import dev.berth.problem.Problem;
+import dev.berth.problem.Refusal;
+import dev.berth.watch.Entry.Kind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Decides, from one look to the next, what has become of one app's drop. */
+final class AppWatch {
+    private final String app;
+    private final Times times;
+    private final Watcher.Listener listener;
+    private final Events.Interest folders;
+    private final Settling settling;
+    private @Nullable Entry reported;
+    private @Nullable Entry seen;
+    private boolean known;
+    private boolean followLinks;
+    private String lastRemark = "";
+    private long lookedAt;
+    private long due;
+
+    AppWatch(String app, Times times, Events events, Watcher.Listener listener) {
+        this.app = app;
+        this.times = times;
+        this.listener = listener;
+        this.settling = new Settling(times);
+        this.folders = events.new Interest(name -> wake());
+    }
+
+    /** The app's drops and mistakes, with the one that serves first. */
+    static List<Entry> ranked(List<Entry> entries) throws IOException {
+        List<Entry> ranked = new ArrayList<>();
+        for (Entry entry : entries) {
+            entry.onDisk().ifPresent(ranked::add);
+        }
+        ranked.sort((one, other) ->
+                other.rank(one) != 0 ? other.rank(one) : one.path().compareTo(other.path()));
+        return ranked;
+    }
+
+    static boolean followsLinks(Home home, String app) {
+        try {
+            return Names.canSpell(app)
+                    && Boolean.parseBoolean(
+                            SettingsFile.read(home.appSettings(app)).get(WatchSettings.FOLLOW_LINKS.key()));
+        } catch (Refusal toldWhenTheAppStarts) {
+            return false;
+        }
+    }
+
+    void followLinks(boolean follow) {
+        followLinks = follow;
+    }
+
+    /** Whether the listener has heard of this app, and not of its removal. */
+    boolean isKnown() {
+        return known;
+    }
+
+    int size() {
+        return settling.seen().entries().size();
+    }
+
+    long due() {
+        return due;
+    }
+
+    /** Brings the next look forward: for a WAR to now, and for a directory as far as listing it can be afforded. */
+    void wake() {
+        due = Math.min(due, lookedAt + (seen == null || seen.kind() != Kind.DIRECTORY ? 0 : pace()));
+    }
+
+    /** The cheap part of a scan: wakes unless the same directory is in place, and its turn has not come. */
+    void scan(List<Entry> entries, long period) {
+        try {
+            if (entries.size() == 1 && Times.now() - lookedAt < period && seen != null) {
+                Stamp stamp = Stamp.of(entries.get(0).path());
+                if ((stamp.isDirectory() ? stamp.identity() : stamp)
+                        .equals(settling.seen().entries().get(""))) {
+                    return;
+                }
+            }
+        } catch (IOException gone) {
+            // The look will tell.
+        }
+        wake();
+    }
+
+    /** Leaves things as they are until the next scan. */
+    void rest() {
+        due = Long.MAX_VALUE;
+    }
+
+    void look(List<Entry> entries, boolean atStart) throws IOException {
+        rest();
+        List<Entry> ranked = ranked(entries);
+        Entry best = see(ranked, atStart);
+        if (best == null) {
+            absent(entries);
+        } else if (settling.isPending()) {
+            judge(best, ranked);
+        }
+        if (settling.isPending()) {
+            due = lookedAt + pace();
+        }
+    }
+
+    /** Takes what is there now as complete and reported. */
+    Optional<Drop> accept(List<Entry> entries) throws IOException {
+        List<Entry> drops = ranked(entries);
+        drops.removeIf(entry -> entry.kind() == Kind.MISTAKE);
+        reported = see(drops, false);
+        known = reported != null;
+        settling.report();
+        return Optional.ofNullable(reported).map(entry -> new Drop(entry, followLinks, settling.seen()));
+    }
+
+    private @Nullable Entry see(List<Entry> ranked, boolean atStart) {
+        // A stray jar must not keep the app of the same name from being undeployed.
+        Entry best =
+                ranked.isEmpty() || (ranked.get(0).kind() == Kind.MISTAKE && reported != null) ? null : ranked.get(0);
+        Listing listing = best == null ? new Listing() : Listing.of(best.path(), followLinks, folders::add);
+        folders.dropOthers();
+        if (best != null && ranked.size() > 1 && best.rank(ranked.get(1)) == 0) {
+            listing.refuse(new Problem(
+                    best.name() + " and " + ranked.get(1).name() + " are the same version of one app.",
+                    "Remove one of them."));
+        }
+        settling.see(listing, atStart ? listing.ageMillis() : 0);
+        seen = best;
+        lookedAt = Times.now();
+        return best;
+    }
+
+    private void judge(Entry best, List<Entry> ranked) {
+        Optional<Problem> obstacle = obstacle(best, ranked);
+        // An older drop that only shows because the newer one is being replaced must not serve in between.
+        boolean fellBack = reported != null && best.rank(reported) < 0;
+        boolean complete = fellBack ? settling.hasStood(times.vanish()) : best.kind() == Kind.WAR || settling.isQuiet();
+        if (obstacle.isEmpty() && complete) {
+            settling.report();
+            reported = best;
+            known = true;
+            if (ranked.size() > 1) {
+                remark(best.name() + " serves, so " + ranked.get(1).name() + " is ignored");
+            }
+            listener.dropped(new Drop(best, followLinks, settling.seen()));
+        } else if (obstacle.isPresent() && settling.hasStood(times.stall())) {
+            settling.report();
+            known = true;
+            listener.stalled(app, obstacle.get());
+        } else if (!known) {
+            known = true;
+            listener.arriving(app);
+        }
+    }
+
+    private Optional<Problem> obstacle(Entry best, List<Entry> ranked) {
+        if (best.kind() == Kind.MISTAKE) {
+            return Optional.of(new Problem(
+                    best.name() + " is not a WAR, and Berth deploys neither an executable jar nor an EAR.",
+                    "Package the app as a WAR. A library belongs in lib/."));
+        }
+        if (ranked.size() > 1 && best.rank(ranked.get(1)) == 0) {
+            return settling.seen().problem();
+        }
+        if (best.kind() == Kind.WAR && !ZipEnd.isWhole(best.path())) {
+            return Optional.of(new Problem(
+                    best.name() + " is not a whole WAR: it is cut short, or no ZIP archive at all.",
+                    "Berth takes it the moment that it is whole. If no upload is running, copy it again."));
+        }
+        return Optional.empty();
+    }
+
+    private void absent(List<Entry> entries) {
+        if (known && settling.hasStood(times.undeploy())) {
+            known = false;
+            reported = null;
+            listener.removed(app);
+        }
+        if (!known) {
+            settling.report();
+            for (Entry entry : entries) {
+                if (isSettledFolder(entry.path())) {
+                    remark(entry.name() + " is ignored, since it has neither WEB-INF/ nor an index page");
+                }
+            }
+        }
+    }
+
+    private boolean isSettledFolder(Path path) {
+        return Files.isDirectory(path)
+                && System.currentTimeMillis() - path.toFile().lastModified() > times.stall();
+    }
+
+    void remark(String remark) {
+        if (!remark.equals(lastRemark)) {
+            lastRemark = remark;
+            Log.info(remark);
+        }
+    }
+
+    /** The time between looks at a change in progress. A look costs about a millisecond for 100 files. */
+    private long pace() {
+        return Math.max(10, times.quiet() / 10) + size() / 25;
+    }
+}

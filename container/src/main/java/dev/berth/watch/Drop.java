@@ -1,0 +1,39 @@
+package dev.berth.watch;
+
+import java.nio.file.Path;
+
+/** One entry of {@code deploy/}, as it was when the watcher looked. */
+public final class Drop {
+    private final Entry entry;
+    private final boolean followLinks;
+    private final Listing listing;
+
+    Drop(Entry entry, boolean followLinks, Listing listing) {
+        this.entry = entry;
+        this.followLinks = followLinks;
+        this.listing = listing;
+    }
+
+    public String app() {
+        return entry.app();
+    }
+
+    public Path path() {
+        return entry.path();
+    }
+
+    public boolean isWar() {
+        return entry.kind() == Entry.Kind.WAR;
+    }
+
+    /** The mtime of the WAR or of web.xml, which people touch to ask for a reload; 0 where there is no web.xml. */
+    public long touched() {
+        Stamp stamp = listing.entries().get(isWar() ? "" : "WEB-INF/web.xml");
+        return stamp == null ? 0 : stamp.mtime();
+    }
+
+    /** Whether a fresh listing still agrees. Where it does not, the watcher will report the drop again. */
+    public boolean unchanged() {
+        return Listing.of(path(), followLinks).sameAs(listing);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.berth.watch;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+
+import dev.berth.problem.Log;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Copies and deletes whole trees, and never goes through a link while doing so. */
+public final class Folders {
+    private Folders() {}
+
+    public static void delete(Path path) throws IOException {
+        if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+            for (Path child : Listing.children(path)) {
+                delete(child);
+            }
+        }
+        Files.deleteIfExists(path);
+    }
+
+    /** Deletes what nobody needs, so that a failure is only worth a line in the log. */
+    public static void discard(Path path) {
+        try {
+            delete(path);
+        } catch (IOException e) {
+            Log.warn(path + " could not be deleted: " + e);
+        }
+    }
+
+    static void copy(Path from, Path to) throws IOException {
+        Files.copy(from, to, NOFOLLOW_LINKS, COPY_ATTRIBUTES);
+        if (Files.isDirectory(from, NOFOLLOW_LINKS)) {
+            for (Path child : Listing.children(from)) {
+                copy(child, to.resolve(child.getFileName()));
+            }
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package dev.berth.watch;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.berth.problem.Problem;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The files of a drop or a folder at one moment. The watcher compares two of these, and the store copies one. */
+public final class Listing {
+    private final Map<String, Stamp> entries = new HashMap<>();
+    private final List<String> notes = new ArrayList<>();
+    private @Nullable Problem problem;
+    private long lastChange;
+
+    Listing() {}
+
+    /** A WAR or a directory. Whatever hinders the walk ends it, and becomes the listing's problem. */
+    public static Listing of(Path drop, boolean followLinks) {
+        return of(drop, followLinks, (folder, stamp) -> {});
+    }
+
+    /** Tells of each folder before reading it, so that no change slips in between the listing and the watching. */
+    static Listing of(Path drop, boolean followLinks, BiConsumer<Path, Stamp> entering) {
+        Listing listing = new Listing();
+        try {
+            Path real = drop.toRealPath();
+            listing.new Walk(real, followLinks, entering).visit(real, "");
+        } catch (IOException e) {
+            listing.problem = unreadable(e);
+        }
+        return listing;
+    }
+
+    /** The files directly in a folder whose names have this ending; none where there is no folder. */
+    public static Listing ofFolder(Path folder, String ending) {
+        Listing listing = new Listing();
+        try {
+            for (Path path : children(folder)) {
+                String name = path.getFileName().toString();
+                if (Names.endsIn(name, List.of(ending)) && !Names.isIgnored(name) && Files.isRegularFile(path)) {
+                    listing.add(name, Stamp.of(path));
+                }
+            }
+        } catch (NoSuchFileException absent) {
+            return listing;
+        } catch (IOException e) {
+            listing.problem = unreadable(e);
+        }
+        return listing;
+    }
+
+    public static List<Path> children(Path folder) throws IOException {
+        try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
+            List<Path> children = new ArrayList<>();
+            stream.forEach(children::add);
+            return children;
+        } catch (DirectoryIteratorException e) {
+            throw new IOException(e);
+        }
+    }
+
+    /** By path within the drop. The drop itself is the empty path, and the path of a folder in it ends in a slash. */
+    public Map<String, Stamp> entries() {
+        return entries;
+    }
+
+    /** What was left out, and why. */
+    public List<String> notes() {
+        return notes;
+    }
+
+    public Optional<Problem> problem() {
+        return Optional.ofNullable(problem);
+    }
+
+    boolean sameAs(Listing other) {
+        return entries.equals(other.entries) && Objects.equals(problem, other.problem);
+    }
+
+    /** Whether files have vanished and no new name has come, which is how a copy looks before it is done. */
+    boolean isPartOf(Listing earlier) {
+        return entries.size() < earlier.entries.size()
+                && earlier.entries.keySet().containsAll(entries.keySet());
+    }
+
+    long ageMillis() {
+        return Math.max(0, System.currentTimeMillis() - lastChange / 1_000_000);
+    }
+
+    void refuse(Problem reason) {
+        problem = reason;
+    }
+
+    void add(String path, Stamp stamp) {
+        lastChange = Math.max(lastChange, stamp.ctime());
+        // A folder's own times move with every ignored file that comes and goes in it.
+        entries.put(path, stamp.isDirectory() ? stamp.identity() : stamp);
+    }
+
+    private static Problem unreadable(IOException e) {
+        return new Problem("A file cannot be read: " + e + ".", "Check the file and its permissions.");
+    }
+
+    private final class Walk {
+        private final Path top;
+        private final boolean followLinks;
+        private final BiConsumer<Path, Stamp> entering;
+        private final Set<Stamp> ancestors = new HashSet<>();
+
+        Walk(Path top, boolean followLinks, BiConsumer<Path, Stamp> entering) {
+            this.top = top;
+            this.followLinks = followLinks;
+            this.entering = entering;
+        }
+
+        void visit(Path file, String path) throws IOException {
+            Stamp stamp = Stamp.of(file, NOFOLLOW_LINKS);
+            if (!Names.canSpell(path)) {
+                problem = Names.cannotSpell(path);
+            } else if (stamp.isLink()) {
+                follow(file, path);
+            } else if (stamp.isDirectory()) {
+                enter(file, path.isEmpty() ? "" : path + "/", stamp);
+            } else if (stamp.isFile()) {
+                add(path, stamp);
+            } else {
+                notes.add(path + " is left out, since it is neither a file nor a folder.");
+            }
+        }
+
+        private void enter(Path folder, String path, Stamp stamp) throws IOException {
+            if (!ancestors.add(stamp.identity())) {
+                problem = loop(path);
+                return;
+            }
+            add(path, stamp);
+            entering.accept(folder, stamp);
+            for (Path child : children(folder)) {
+                String name = child.getFileName().toString();
+                try {
+                    if (problem == null && !Names.isIgnoredInside(path, name)) {
+                        visit(child, path + name);
+                    }
+                } catch (NoSuchFileException vanished) {
+                    lastChange = System.currentTimeMillis() * 1_000_000;
+                }
+            }
+            ancestors.remove(stamp.identity());
+        }
+
+        private void follow(Path link, String path) throws IOException {
+            boolean needed = (path + "/").startsWith("WEB-INF/");
+            if (Files.exists(link)) {
+                Path target = link.toRealPath();
+                boolean inside = target.startsWith(top) && !Names.isPrivate(top.relativize(target) + "/");
+                if (needed || inside || followLinks) {
+                    visit(target, path);
+                } else {
+                    notes.add(path + " is left out, since it is a link that leads out of the app's public files."
+                            + " To copy and serve it, set follow-links=true for this app.");
+                }
+            } else if (!Files.notExists(link)) {
+                problem = loop(path);
+            } else if (needed) {
+                problem = new Problem("The link " + path + " leads nowhere.", "Mend or remove it.");
+            } else {
+                notes.add(path + " is left out, since it is a link that leads nowhere.");
+            }
+        }
+
+        private static Problem loop(String path) {
+            return new Problem("The link at " + path + " makes a loop, or cannot be followed.", "Mend or remove it.");
+        }
+    }
+}

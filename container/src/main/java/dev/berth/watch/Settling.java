@@ -1,0 +1,50 @@
+package dev.berth.watch;
+
+import java.util.Objects;
+
+/** Follows the listings of one thing, and knows how long the newest has stood. */
+final class Settling {
+    private final Times times;
+    private Listing reported = new Listing();
+    private Listing seen = reported;
+    private long seenSince;
+    private int changes;
+
+    Settling(Times times) {
+        this.times = times;
+    }
+
+    /** Returns whether the listing differs from the last. */
+    boolean see(Listing listing, long unchangedFor) {
+        if (listing.sameAs(seen)) {
+            return false;
+        }
+        seen = listing;
+        seenSince = Times.now() - unchangedFor;
+        changes++;
+        return true;
+    }
+
+    Listing seen() {
+        return seen;
+    }
+
+    boolean isPending() {
+        return changes > 0;
+    }
+
+    boolean hasStood(long millis) {
+        return Times.now() - seenSince >= millis;
+    }
+
+    boolean isQuiet() {
+        boolean renamed = changes == 1
+                && !Objects.equals(seen.entries().get(""), reported.entries().get(""));
+        return hasStood(seen.isPartOf(reported) && !renamed ? Math.max(times.vanish(), times.quiet()) : times.quiet());
+    }
+
+    void report() {
+        reported = seen;
+        changes = 0;
+    }
+}

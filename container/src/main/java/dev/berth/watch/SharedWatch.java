@@ -1,0 +1,85 @@
+package dev.berth.watch;
+
+import dev.berth.config.Home;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Follows {@code lib/} and {@code conf/apps/}, which settle as a directory drop does. */
+final class SharedWatch {
+    private static final String PROPERTIES = ".properties";
+
+    private final Path lib;
+    private final Path apps;
+    private final Times times;
+    private final Events.Interest folders;
+    private final Settling jars;
+    private final Settling settings;
+    private Map<String, Stamp> reportedSettings = Map.of();
+    private long due;
+
+    SharedWatch(Home home, Times times, Events events) {
+        this.lib = home.lib();
+        this.apps = home.conf().resolve("apps");
+        this.times = times;
+        this.jars = new Settling(times);
+        this.settings = new Settling(times);
+        this.folders = events.new Interest(name -> wake());
+    }
+
+    long due() {
+        return due;
+    }
+
+    void wake() {
+        due = Math.min(due, Times.now() + 20);
+    }
+
+    /** Takes what is there as reported, but for a jar that is still being written. */
+    void start() {
+        see();
+        if (jarsAreWhole()) {
+            jars.report();
+        }
+        settings.report();
+        reportedSettings = settings.seen().entries();
+    }
+
+    void look(Runnable libChanged, Consumer<String> settingsChanged) {
+        see();
+        if (jars.isPending() && jars.isQuiet() && (jarsAreWhole() || jars.hasStood(times.stall()))) {
+            jars.report();
+            libChanged.run();
+        }
+        if (settings.isPending()
+                && settings.isQuiet()
+                && settings.seen().problem().isEmpty()) {
+            settings.report();
+            Map<String, Stamp> before = reportedSettings;
+            reportedSettings = settings.seen().entries();
+            Set<String> names = new HashSet<>(before.keySet());
+            names.addAll(reportedSettings.keySet());
+            names.removeIf(name -> Objects.equals(before.get(name), reportedSettings.get(name)));
+            names.forEach(name -> settingsChanged.accept(name.substring(0, name.length() - PROPERTIES.length())));
+        }
+        due = jars.isPending() || settings.isPending()
+                ? Times.now() + Math.max(10, times.quiet() / 10)
+                : Long.MAX_VALUE;
+    }
+
+    private void see() {
+        folders.add(lib);
+        folders.add(apps);
+        folders.dropOthers();
+        jars.see(Listing.ofFolder(lib, ".jar"), 0);
+        settings.see(Listing.ofFolder(apps, PROPERTIES), 0);
+    }
+
+    private boolean jarsAreWhole() {
+        return jars.seen().entries().keySet().stream()
+                .allMatch(name -> !Names.canSpell(name) || ZipEnd.isWhole(lib.resolve(name)));
+    }
+}
