@@ -3,18 +3,87 @@ package dev.berth.naming;
 import dev.berth.config.Settings;
 import dev.berth.problem.Refusal;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.eclipse.jetty.ee11.annotations.AnnotationConfiguration;
+import org.eclipse.jetty.ee11.annotations.AnnotationDecorator;
+import org.eclipse.jetty.ee11.plus.webapp.PlusDecorator;
+import org.eclipse.jetty.ee11.webapp.AbstractConfiguration;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
+import org.eclipse.jetty.ee11.webapp.WebXmlConfiguration;
+import org.eclipse.jetty.util.DecoratedObjectFactory;
 
-/** Gives one generation what its settings declare. */
-public final class Naming implements AutoCloseable {
-    private Naming() {}
+/** Gives one generation what its settings declare. Pools open while the context starts, since drivers are app code. */
+public final class Naming extends AbstractConfiguration implements AutoCloseable {
+    private final String app;
+    private final Settings settings;
+    private final Namespace names;
+    private final List<Pool> pools = new CopyOnWriteArrayList<>();
+    private volatile boolean closed;
 
-    /** Call it before the context starts, and close the result after the context has stopped. */
+    private Naming(String app, Settings settings, ClassLoader loader) {
+        super(new Builder().addDependencies(WebXmlConfiguration.class, AnnotationConfiguration.class));
+        this.app = app;
+        this.settings = settings;
+        names = new Namespace(app, loader);
+    }
+
+    /** Call it before the context starts, and close the result after the context has stopped or failed to start. */
     public static Naming install(String app, WebAppContext context, Path root, Settings appSettings) throws Refusal {
-        appSettings.under(NamingSettings.PARAM).forEach(context::setInitParameter);
-        return new Naming();
+        ForeignDescriptors.report(app, root);
+        Map<String, String> parameters = appSettings.under(NamingSettings.PARAM);
+        if (!parameters.isEmpty()) {
+            // Descriptors overwrite what is set before them, and the first initializer is the first to run after them.
+            context.addServletContainerInitializer(
+                    (types, unused) -> context.getInitParams().putAll(parameters));
+        }
+        Naming naming = new Naming(app, appSettings, context.getClassLoader());
+        context.addConfiguration(naming);
+        return naming;
     }
 
     @Override
-    public void close() {}
+    public void configure(WebAppContext context) throws Refusal {
+        Map<String, String> entries = settings.under(NamingSettings.ENV);
+        Map<String, String> types = settings.under(NamingSettings.ENV_TYPE);
+        for (Map.Entry<String, String> entry : entries.entrySet()) {
+            String type = types.getOrDefault(entry.getKey(), "java.lang.String");
+            names.bind(
+                    entry.getKey(), EntryType.parse(entry.getKey(), entry.getValue(), type, context.getClassLoader()));
+        }
+        openPools(context.getClassLoader());
+
+        Injector injector = new Injector(context, names);
+        DecoratedObjectFactory objects = context.getObjectFactory();
+        objects.setDecorators(objects.getDecorators().stream()
+                .filter(each -> !(each instanceof AnnotationDecorator || each instanceof PlusDecorator))
+                .toList());
+        // The last decorator runs first, and @PostConstruct must follow injection.
+        objects.addDecorator(new PlusDecorator(context));
+        objects.addDecorator(injector);
+        context.getMetaData().addDescriptorProcessor(new References(app, names, injector, entries));
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        names.close();
+        pools.forEach(Pool::close);
+    }
+
+    private void openPools(ClassLoader loader) throws Refusal {
+        Map<String, String> declared = settings.under(NamingSettings.DATASOURCE);
+        if (declared.isEmpty()) {
+            return;
+        }
+        for (Database database : Database.all(declared, names.settingsFile())) {
+            Pool pool = new Pool(app, database, loader, names.hasOtherGeneration());
+            pools.add(pool);
+            if (closed) {
+                pool.close(); // The start took so long that it was given up.
+            }
+            names.bind(database.name, pool.source());
+        }
+    }
 }

@@ -7,9 +7,10 @@ import java.util.List;
 public final class NamingSettings {
     static final Setting<String> PARAM = Setting.family("param.");
     static final Setting<String> ENV = Setting.family("env.");
+    static final Setting<String> ENV_TYPE = Setting.family("env-type.");
     static final Setting<String> DATASOURCE = Setting.family("datasource.");
 
-    public static final List<Setting<?>> APP = List.of(PARAM, ENV, DATASOURCE);
+    public static final List<Setting<?>> APP = List.of(PARAM, ENV, ENV_TYPE, DATASOURCE);
 
     private NamingSettings() {}
 }
