@@ -22,21 +22,39 @@ final class Inspection {
     /** A class file's major version is its Java release plus this. */
     private static final int MAJOR_OFFSET = 44;
 
-    private static final long LARGEST_CLASS = 32 << 20;
+    static final int LARGEST_CLASS = 32 << 20;
 
-    private Inspection() {}
+    private final Map<String, Boolean> wholeJars = Memo.create();
+    private final Map<String, Dialect> dialects = Memo.create();
 
-    static void check(String drop, NavigableMap<String, String> files, Blobs blobs) throws IOException, Refusal {
+    /**
+     * Returns whether the app must be converted.
+     *
+     * @param convert the app's setting: auto, always or never
+     */
+    boolean check(String drop, NavigableMap<String, String> files, Blobs blobs, String convert, List<String> notes)
+            throws IOException, Refusal {
         if (!files.containsKey("WEB-INF/")) {
             checkIsWebApp(drop, files);
         }
+        Evidence evidence = new Evidence(files, blobs);
         for (Map.Entry<String, String> file : files.entrySet()) {
-            if (Layout.isLibrary(file.getKey())) {
+            if (Layout.isLibrary(file.getKey()) && wholeJars.get(file.getValue()) == null) {
                 checkJar(file.getKey(), blobs.path(file.getValue()));
+                wholeJars.put(file.getValue(), true);
             } else if (Layout.isOwnClass(file.getKey())) {
-                checkClass(file.getKey(), blobs.path(file.getValue()));
+                checkClass(file.getKey(), blobs.path(file.getValue()), evidence);
             }
         }
+        if (convert.equals("always") || (convert.equals("auto") && evidence.dialect(dialects) == Dialect.JAVAX)) {
+            notes.add(drop + " is written for javax.servlet, so Berth's copy is converted to jakarta.servlet.");
+            return true;
+        }
+        if (evidence.javaxComponent() != null) {
+            notes.add(evidence.javaxComponent() + " is written for javax.servlet and will not run, since the app"
+                    + " counts as a jakarta app. Port the class, or set convert-javax=always for this app.");
+        }
+        return false;
     }
 
     /** Opens the jar as its class loader will. */
@@ -76,7 +94,7 @@ final class Inspection {
         }
     }
 
-    private static void checkClass(String path, Path file) throws IOException, Refusal {
+    private static void checkClass(String path, Path file, Evidence evidence) throws IOException, Refusal {
         ByteBuffer bytes = ByteBuffer.wrap(Files.size(file) > LARGEST_CLASS ? new byte[0] : Files.readAllBytes(file));
         if (bytes.limit() < 8 || bytes.getInt(0) != 0xCAFEBABE) {
             throw new Refusal(path + " is not a class file.", "Compile it again, or remove it.");
@@ -91,9 +109,20 @@ final class Inspection {
                     "Compile with --release " + running + ", or run Berth on Java " + needed + " or later.");
         }
         try {
-            new ClassReader(bytes.array()).accept(new ClassVisitor(Opcodes.ASM9) {}, ClassReader.SKIP_CODE);
+            ClassReader reader = new ClassReader(bytes.array());
+            reader.accept(new ClassVisitor(Opcodes.ASM9) {}, ClassReader.SKIP_CODE);
+            evidence.addOwnClass(reader, bytes.array());
+            checkSupertypes(path, reader);
         } catch (RuntimeException e) {
             throw new Refusal(path + " is not a whole class file.", "Compile or copy it again.");
+        }
+    }
+
+    private static void checkSupertypes(String path, ClassReader reader) throws Refusal {
+        if (Jars.supertypes(reader).contains("javax/servlet/SingleThreadModel")) {
+            throw new Refusal(
+                    path + " implements javax.servlet.SingleThreadModel, which jakarta.servlet no longer has.",
+                    "Make the servlet thread-safe and remove that interface; conversion cannot do so.");
         }
     }
 }

@@ -37,6 +37,7 @@ public final class Store implements AutoCloseable {
     private final HomeLock lock;
     private final Map<String, Shelf> shelves = new ConcurrentHashMap<>();
     private final Map<String, AppData> data = new ConcurrentHashMap<>();
+    private final Inspection inspection = new Inspection();
     private final AtomicLong serial = new AtomicLong();
     private final ScheduledThreadPoolExecutor background =
             new ScheduledThreadPoolExecutor(1, Store::thread, new ThreadPoolExecutor.DiscardPolicy());
@@ -68,16 +69,20 @@ public final class Store implements AutoCloseable {
      * @throws Incomplete for a WAR that is not whole
      */
     public Snapshot take(String app, Path drop, Settings appSettings) throws Refusal {
-        String name = drop.startsWith(home.work()) ? app + ".war" : String.valueOf(drop.getFileName());
+        boolean isDirectory = Files.isDirectory(drop);
+        String name = drop.startsWith(home.work())
+                ? app + (isDirectory ? "" : ".war")
+                : drop.toFile().getName();
         Limits limits = Limits.of(settings);
-        Shelf.Source source = Files.isDirectory(drop)
+        Shelf.Source source = isDirectory
                 ? new Directory(drop, name, appSettings.get(WatchSettings.FOLLOW_LINKS), limits)
                 : new War(drop, name, limits);
         try {
             return shelf(app).take((blobs, notes) -> {
                 NavigableMap<String, String> files = source.files(blobs, notes);
-                Inspection.check(name, files, blobs);
-                return files;
+                boolean javax =
+                        inspection.check(name, files, blobs, appSettings.get(StoreSettings.CONVERT_JAVAX), notes);
+                return javax ? new Conversion(blobs, fresh("convert")).of(files) : files;
             });
         } catch (IOException e) {
             throw failure(name, e);

@@ -54,6 +54,22 @@ public final class DropFolder {
         return home.work().resolve("run").resolve("upload-" + UUID.randomUUID());
     }
 
+    /** Stages a copy of a WAR or a directory. Links within it stay links, and still lead where they did. */
+    public Path stage(Path source) throws Refusal {
+        Path staged = stage();
+        try {
+            Path real = source.toRealPath();
+            if (staged.toFile().getCanonicalFile().toPath().startsWith(real)) {
+                throw new Refusal(source + " contains Berth's home.", "Name the app's own folder or its WAR.");
+            }
+            Folders.copy(real, real, staged);
+            return staged;
+        } catch (IOException e) {
+            discard(staged);
+            throw new Refusal(source + " could not be copied: " + e + ".", "Check the file and the free disk space.");
+        }
+    }
+
     /** Deletes what was staged, if it is still there. */
     public void discard(Path staged) {
         Folders.discard(staged);
@@ -128,7 +144,7 @@ public final class DropFolder {
         try {
             Files.move(from, to);
         } catch (DirectoryNotEmptyException otherFileSystem) {
-            Folders.copy(from, to);
+            Folders.copy(from, from, to);
             Folders.delete(from);
         }
     }

@@ -30,12 +30,19 @@ public final class Folders {
         }
     }
 
-    static void copy(Path from, Path to) throws IOException {
-        Files.copy(from, to, NOFOLLOW_LINKS, COPY_ATTRIBUTES);
-        if (Files.isDirectory(from, NOFOLLOW_LINKS)) {
+    /** A relative link that leads out of the top is made absolute, so that the copy leads to the same place. */
+    static void copy(Path top, Path from, Path to) throws IOException {
+        if (Files.isSymbolicLink(from)) {
+            Path written = Files.readSymbolicLink(from);
+            Path target = from.resolveSibling(written).normalize();
+            Files.createSymbolicLink(to, target.startsWith(top) ? written : target);
+        } else if (Files.isDirectory(from)) {
+            Files.createDirectory(to);
             for (Path child : Listing.children(from)) {
-                copy(child, to.resolve(child.getFileName()));
+                copy(top, child, to.resolve(child.getFileName()));
             }
+        } else {
+            Files.copy(from, to, COPY_ATTRIBUTES);
         }
     }
 }
