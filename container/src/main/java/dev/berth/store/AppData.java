@@ -36,22 +36,30 @@ final class AppData {
     }
 
     /** Clears the roots that a killed Berth left behind. */
-    synchronized void recover() throws IOException {
+    synchronized void recover() {
         if (!recovered && Files.exists(folder.resolve("roots"))) {
             try (Aside aside = aside()) {
                 for (Path left : Listing.children(folder.resolve("roots"))) {
-                    Optional<Site> site = Site.reopen(left, kept);
-                    if (left.toString().endsWith(Site.WORTHLESS)) {
-                        Folders.discard(left);
-                    } else if (site.isPresent()) {
-                        Folders.discard(site.get().clear(aside));
-                    } else {
-                        aside.take(folder, folder.relativize(left), "a whole root, whose record was lost");
-                    }
+                    recover(left, aside);
                 }
+            } catch (IOException e) {
+                warn(e);
             }
         }
         recovered = true;
+    }
+
+    private void recover(Path left, Aside aside) throws IOException {
+        if (left.toString().endsWith(Site.WORTHLESS)) {
+            Folders.discard(left);
+        } else if (Files.isDirectory(left)) {
+            Optional<Site> site = Site.reopen(left, kept);
+            if (site.isPresent()) {
+                Folders.discard(site.get().clear(aside));
+            } else {
+                aside.take(folder, folder.relativize(left), "a whole root, whose record was lost");
+            }
+        }
     }
 
     synchronized Site create(int generation, Snapshot snapshot) throws IOException {
@@ -72,6 +80,9 @@ final class AppData {
     }
 
     synchronized void started(Site site) {
+        if (serving != null) {
+            site.yieldTo(serving);
+        }
         serving = site;
         try {
             try {

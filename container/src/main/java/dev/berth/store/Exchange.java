@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,9 @@ final class Exchange {
     private final Path record;
     private final Map<Path, Long> agreed = new HashMap<>();
 
+    private Map<Path, Long> recorded = Map.of();
+    private Predicate<Stamp> defended = file -> false;
+
     Exchange(Path root, Path kept) {
         this.root = root;
         this.kept = kept;
@@ -42,6 +46,7 @@ final class Exchange {
                 agreed.put(Path.of(path), Long.valueOf(inode));
             }
         });
+        recorded = Map.copyOf(agreed);
     }
 
     /** Whether {@code files/} has been given this file. */
@@ -49,9 +54,14 @@ final class Exchange {
         return identity(stamp) == agreed.getOrDefault(path, ABSENT);
     }
 
+    /** Says which files a root that has not served yet must not replace. */
+    void defend(Predicate<Stamp> files) {
+        defended = files;
+    }
+
     /** A root that has not served only receives, and loses every conflict. */
     void run(Map<Path, Stamp> inRoot, Map<Path, Stamp> inKept, boolean hasServed, Aside aside) throws IOException {
-        Map<Path, Long> before = Map.copyOf(agreed);
+
         TreeSet<Path> paths = new TreeSet<>(agreed.keySet());
         paths.addAll(inRoot.keySet());
         paths.addAll(inKept.keySet());
@@ -70,10 +80,11 @@ final class Exchange {
                 // The next exchange sees the change, and the last one runs when the app has stopped.
             }
         }
-        if (!agreed.equals(before)) {
+        if (!agreed.equals(recorded)) {
             Map<String, Long> rows = new HashMap<>();
             agreed.forEach((path, inode) -> rows.put(path.toString(), inode));
             Table.write(record, rows);
+            recorded = Map.copyOf(agreed);
         }
     }
 
@@ -98,7 +109,7 @@ final class Exchange {
         long their = theirs.at(path);
         if (our == their) {
             agreed.compute(path, (p, inode) -> our == ABSENT ? null : our);
-        } else if (their == last || their == ABSENT) {
+        } else if (their == ABSENT || (their == last && (hasServed || !isDestroyed(path, ours, theirs)))) {
             if (hasServed) {
                 link(path, ours, theirs);
             }
@@ -114,6 +125,16 @@ final class Exchange {
             }
             link(path, weWin ? ours : theirs, loser);
         }
+    }
+
+    /** Whether a defended file was replaced, and not merely renamed as a log is. */
+    private boolean isDestroyed(Path path, Side ours, Side theirs) {
+        Stamp file = theirs.tree.get(path);
+        return file != null
+                && file.isFile()
+                && ours.at(path) > FOLDER
+                && defended.test(file)
+                && ours.tree.values().stream().noneMatch(other -> other.inode() == file.inode());
     }
 
     private void link(Path path, Side from, Side to) throws IOException {

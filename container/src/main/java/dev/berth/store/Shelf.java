@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** One app's snapshots under {@code work/}: those in use, and the history of those that have served. */
@@ -36,6 +37,7 @@ final class Shelf {
     private final Set<Snapshot> open = ConcurrentHashMap.newKeySet();
     private final List<String> history = new ArrayList<>();
     private final Map<String, String> pin = new LinkedHashMap<>();
+    private final AtomicBoolean pruneIsDue = new AtomicBoolean();
     private boolean loaded;
 
     Shelf(Path folder, int keep, Consumer<Runnable> later) {
@@ -70,7 +72,13 @@ final class Shelf {
     }
 
     void release(Snapshot snapshot) {
-        if (open.remove(snapshot)) {
+        if (open.remove(snapshot) && open.stream().noneMatch(other -> other.id().equals(snapshot.id()))) {
+            pruneLater();
+        }
+    }
+
+    void pruneLater() {
+        if (!pruneIsDue.getAndSet(true)) {
             later.accept(this::prune);
         }
     }
@@ -126,11 +134,12 @@ final class Shelf {
         unpin();
         history.clear();
         Files.deleteIfExists(folder.resolve("history"));
-        later.accept(this::prune);
+        pruneLater();
     }
 
     /** Deletes whatever no snapshot needs that is open, pinned or in the history. */
-    synchronized void prune() {
+    private synchronized void prune() {
+        pruneIsDue.set(false);
         try {
             load();
             Set<String> ids = new HashSet<>(history);

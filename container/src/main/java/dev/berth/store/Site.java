@@ -1,6 +1,7 @@
 package dev.berth.store;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.berth.watch.Folders;
 import dev.berth.watch.Stamp;
@@ -28,6 +29,8 @@ final class Site {
     private final Path kept;
     private final Shipped shipped;
     private final Exchange exchange;
+    private final long begun = System.currentTimeMillis();
+    private long servingSince = Long.MAX_VALUE;
     private boolean hasServed;
 
     private Site(Path folder, Path kept, Shipped shipped) {
@@ -77,8 +80,17 @@ final class Site {
         return hasServed;
     }
 
+    /** Lets the files that the serving generation is using win, but for those that it too generated while starting. */
+    void yieldTo(Site serving) {
+        // File times come from a coarser clock, which runs up to 10 ms behind.
+        long from = MILLISECONDS.toNanos(serving.begun - 10);
+        long to = MILLISECONDS.toNanos(serving.servingSince);
+        exchange.defend(file -> file.mtime() < from || file.mtime() > to);
+    }
+
     void markServed() throws IOException {
         hasServed = true;
+        servingSince = System.currentTimeMillis();
         Files.write(folder.resolve("served"), new byte[0]);
     }
 

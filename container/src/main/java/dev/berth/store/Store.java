@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -39,15 +40,13 @@ public final class Store implements AutoCloseable {
     private final Map<String, AppData> data = new ConcurrentHashMap<>();
     private final Inspection inspection = new Inspection();
     private final AtomicLong serial = new AtomicLong();
-    private final ScheduledThreadPoolExecutor background =
-            new ScheduledThreadPoolExecutor(1, Store::thread, new ThreadPoolExecutor.DiscardPolicy());
+    private final ScheduledThreadPoolExecutor pruning = executor("berth-prune");
+    private final ScheduledThreadPoolExecutor carrying = executor("berth-carry");
 
     private Store(Home home, Settings settings, HomeLock lock) {
         this.home = home;
         this.settings = settings;
         this.lock = lock;
-        background.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
-        background.prestartAllCoreThreads();
     }
 
     /** Locks the home, checks its format, makes its folders, and clears up after the last Berth. */
@@ -151,9 +150,12 @@ public final class Store implements AutoCloseable {
 
     @Override
     public void close() {
-        background.shutdown();
+        pruning.shutdown();
+        carrying.shutdown();
         try {
-            var unused = background.awaitTermination(30, SECONDS);
+            for (ScheduledThreadPoolExecutor executor : List.of(pruning, carrying)) {
+                var unused = executor.awaitTermination(30, SECONDS);
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -175,16 +177,8 @@ public final class Store implements AutoCloseable {
             Set<String> dropped = new DropFolder(home).apps();
             shelved.stream().filter(app -> !dropped.contains(app)).forEach(this::forget);
         }
-        shelved.forEach(app -> later(shelf(app)::prune));
-        for (String app : appsIn(home.data())) {
-            later(() -> {
-                try {
-                    data(app).recover();
-                } catch (IOException e) {
-                    Log.warn("The files that " + app + " had when Berth was killed are not cleared up yet: " + e);
-                }
-            });
-        }
+        shelved.forEach(app -> shelf(app).pruneLater());
+        appsIn(home.data()).forEach(app -> carrying.execute(data(app)::recover));
     }
 
     private static List<String> appsIn(Path folder) throws IOException {
@@ -226,7 +220,7 @@ public final class Store implements AutoCloseable {
     }
 
     private AppData data(String app) {
-        return data.computeIfAbsent(app, name -> new AppData(app, home.data().resolve(app), background));
+        return data.computeIfAbsent(app, name -> new AppData(app, home.data().resolve(app), carrying));
     }
 
     private Path fresh(String kind) {
@@ -234,12 +228,19 @@ public final class Store implements AutoCloseable {
     }
 
     private void later(Runnable job) {
-        var unused = background.schedule(job, PRUNE_MILLIS, MILLISECONDS);
+        var unused = pruning.schedule(job, PRUNE_MILLIS, MILLISECONDS);
     }
 
-    private static Thread thread(Runnable job) {
-        Thread thread = new Thread(job, "berth-store");
-        thread.setDaemon(true);
-        return thread;
+    private static ScheduledThreadPoolExecutor executor(String name) {
+        ThreadFactory daemons = job -> {
+            Thread thread = new Thread(job, name);
+            thread.setDaemon(true);
+            return thread;
+        };
+        var executor = new ScheduledThreadPoolExecutor(1, daemons, new ThreadPoolExecutor.DiscardPolicy());
+        executor.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+        // A thread that was made on demand could inherit an app's loader.
+        executor.prestartAllCoreThreads();
+        return executor;
     }
 }

@@ -26,6 +26,7 @@ final class AppWatch {
     private boolean known;
     private boolean followLinks;
     private String lastRemark = "";
+    private int entryCount;
     private long lookedAt;
     private long due;
 
@@ -80,20 +81,26 @@ final class AppWatch {
         due = Math.min(due, lookedAt + (seen == null || seen.kind() != Kind.DIRECTORY ? 0 : pace()));
     }
 
-    /** The cheap part of a scan: wakes unless the same directory is in place, and its turn has not come. */
+    /** The cheap part of a scan, which looks inside a directory only once in the period. */
     void scan(List<Entry> entries, long period) {
-        try {
-            if (entries.size() == 1 && Times.now() - lookedAt < period && seen != null) {
-                Stamp stamp = Stamp.of(entries.get(0).path());
-                if ((stamp.isDirectory() ? stamp.identity() : stamp)
-                        .equals(settling.seen().entries().get(""))) {
-                    return;
-                }
-            }
-        } catch (IOException gone) {
-            // The look will tell.
+        boolean insideIsDue = seen != null && seen.kind() == Kind.DIRECTORY && Times.now() - lookedAt >= period;
+        if (insideIsDue || settling.seen().isOutdated() || !topIsUnchanged(entries)) {
+            wake();
         }
-        wake();
+    }
+
+    private boolean topIsUnchanged(List<Entry> entries) {
+        try {
+            List<Entry> ranked = entries.size() == 1 ? entries : ranked(entries);
+            if (ranked.isEmpty() || entries.size() != entryCount) {
+                return false;
+            }
+            Stamp stamp = Stamp.of(ranked.get(0).path());
+            return (stamp.isDirectory() ? stamp.identity() : stamp)
+                    .equals(settling.seen().entries().get(""));
+        } catch (IOException gone) {
+            return false;
+        }
     }
 
     /** Leaves things as they are until the next scan. */
@@ -103,7 +110,12 @@ final class AppWatch {
 
     void look(List<Entry> entries, boolean atStart) throws IOException {
         rest();
+        entryCount = entries.size();
         List<Entry> ranked = ranked(entries);
+        if (ranked.isEmpty()) {
+            // A folder becomes a drop when a copy reaches its WEB-INF.
+            entries.forEach(entry -> folders.add(entry.path()));
+        }
         Entry best = see(ranked, atStart);
         if (best == null) {
             absent(entries);
@@ -131,7 +143,7 @@ final class AppWatch {
                 ranked.isEmpty() || (ranked.get(0).kind() == Kind.MISTAKE && reported != null) ? null : ranked.get(0);
         Listing listing = best == null ? new Listing() : Listing.of(best.path(), followLinks, folders::add);
         folders.dropOthers();
-        if (best != null && ranked.size() > 1 && best.rank(ranked.get(1)) == 0) {
+        if (best != null && isTie(ranked)) {
             listing.refuse(new Problem(
                     best.name() + " and " + ranked.get(1).name() + " are the same version of one app.",
                     "Remove one of them."));
@@ -171,7 +183,7 @@ final class AppWatch {
                     best.name() + " is not a WAR, and Berth deploys neither an executable jar nor an EAR.",
                     "Package the app as a WAR. A library belongs in lib/."));
         }
-        if (ranked.size() > 1 && best.rank(ranked.get(1)) == 0) {
+        if (isTie(ranked) || Listing.isLoop(best.path())) {
             return settling.seen().problem();
         }
         if (best.kind() == Kind.WAR && !ZipEnd.isWhole(best.path())) {
@@ -180,6 +192,10 @@ final class AppWatch {
                     "Berth takes it the moment that it is whole. If no upload is running, copy it again."));
         }
         return Optional.empty();
+    }
+
+    private static boolean isTie(List<Entry> ranked) {
+        return ranked.size() > 1 && ranked.get(0).rank(ranked.get(1)) == 0;
     }
 
     private void absent(List<Entry> entries) {

@@ -34,6 +34,9 @@ public final class Drop {
 
     /** Whether a fresh listing still agrees. Where it does not, the watcher will report the drop again. */
     public boolean unchanged() {
-        return Listing.of(path(), followLinks).sameAs(listing);
+        if (!Listing.of(path(), followLinks).sameAs(listing)) {
+            listing.markOutdated();
+        }
+        return !listing.isOutdated();
     }
 }

@@ -76,6 +76,11 @@ record Entry(Path path, String app, String version, Kind kind) {
             return isApp ? Optional.of(new Entry(path, app, version, Kind.DIRECTORY)) : Optional.empty();
         } catch (NoSuchFileException absent) {
             return Optional.empty();
+        } catch (IOException e) {
+            if (Listing.isLoop(path)) {
+                return Optional.of(this);
+            }
+            throw e;
         }
     }
 

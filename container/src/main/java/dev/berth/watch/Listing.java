@@ -26,6 +26,7 @@ public final class Listing {
     private final List<String> notes = new ArrayList<>();
     private @Nullable Problem problem;
     private long lastChange;
+    private volatile boolean outdated;
 
     Listing() {}
 
@@ -41,7 +42,7 @@ public final class Listing {
             Path real = drop.toRealPath();
             listing.new Walk(real, followLinks, entering).visit(real, "");
         } catch (IOException e) {
-            listing.problem = unreadable(e);
+            listing.problem = isLoop(drop) ? loop(drop.toString()) : unreadable(e);
         }
         return listing;
     }
@@ -102,6 +103,19 @@ public final class Listing {
         return Math.max(0, System.currentTimeMillis() - lastChange / 1_000_000);
     }
 
+    /** Someone has seen other files since. They may be back as listed before the watcher looks. */
+    void markOutdated() {
+        outdated = true;
+    }
+
+    boolean isOutdated() {
+        return outdated;
+    }
+
+    static boolean isLoop(Path path) {
+        return Files.isSymbolicLink(path) && !Files.exists(path) && !Files.notExists(path);
+    }
+
     void refuse(Problem reason) {
         problem = reason;
     }
@@ -110,6 +124,10 @@ public final class Listing {
         lastChange = Math.max(lastChange, stamp.ctime());
         // A folder's own times move with every ignored file that comes and goes in it.
         entries.put(path, stamp.isDirectory() ? stamp.identity() : stamp);
+    }
+
+    private static Problem loop(String path) {
+        return new Problem("The link at " + path + " makes a loop, or cannot be followed.", "Mend or remove it.");
     }
 
     private static Problem unreadable(IOException e) {
@@ -174,17 +192,13 @@ public final class Listing {
                     notes.add(path + " is left out, since it is a link that leads out of the app's public files."
                             + " To copy and serve it, set follow-links=true for this app.");
                 }
-            } else if (!Files.notExists(link)) {
+            } else if (isLoop(link)) {
                 problem = loop(path);
             } else if (needed) {
                 problem = new Problem("The link " + path + " leads nowhere.", "Mend or remove it.");
             } else {
                 notes.add(path + " is left out, since it is a link that leads nowhere.");
             }
-        }
-
-        private static Problem loop(String path) {
-            return new Problem("The link at " + path + " makes a loop, or cannot be followed.", "Mend or remove it.");
         }
     }
 }

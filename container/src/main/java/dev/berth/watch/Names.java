@@ -24,8 +24,10 @@ public final class Names {
             ".filepart",
             ".crdownload",
             "___",
-            ":zone.identifier");
-    private static final List<String> BACKUP_ENDS = List.of(".bak", ".old", ".orig", ".download");
+            ":zone.identifier",
+            ".bak",
+            ".orig");
+    private static final List<String> BACKUP_ENDS = List.of(".old", ".download");
 
     private Names() {}
 
@@ -43,8 +45,9 @@ public final class Names {
     static boolean isIgnoredInside(String folder, String name) {
         if (name.startsWith(".") && !name.equals(".well-known")) {
             // rsync writes to .NAME.XXXXXX, and Emacs locks with .#NAME.
-            boolean toolMade =
-                    name.lastIndexOf('.') == name.length() - 7 || name.startsWith(".#") || name.startsWith(".nfs");
+            boolean toolMade = (name.length() > 7 && name.lastIndexOf('.') == name.length() - 7)
+                    || name.startsWith(".#")
+                    || name.startsWith(".nfs");
             if (toolMade || !isPrivate(folder) || folder.equals("WEB-INF/lib/") || name.endsWith(".class")) {
                 return true;
             }

@@ -14,15 +14,12 @@ final class Settling {
         this.times = times;
     }
 
-    /** Returns whether the listing differs from the last. */
-    boolean see(Listing listing, long unchangedFor) {
-        if (listing.sameAs(seen)) {
-            return false;
+    void see(Listing listing, long unchangedFor) {
+        if (seen.isOutdated() || !listing.sameAs(seen)) {
+            seen = listing;
+            seenSince = Times.now() - unchangedFor;
+            changes++;
         }
-        seen = listing;
-        seenSince = Times.now() - unchangedFor;
-        changes++;
-        return true;
     }
 
     Listing seen() {

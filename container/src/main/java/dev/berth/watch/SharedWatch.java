@@ -38,10 +38,10 @@ final class SharedWatch {
         due = Math.min(due, Times.now() + 20);
     }
 
-    /** Takes what is there as reported, but for a jar that is still being written. */
+    /** Takes what is there as reported, but for jars so new that they may have changed since Berth copied them. */
     void start() {
         see();
-        if (jarsAreWhole()) {
+        if (jars.seen().ageMillis() > 60_000) {
             jars.report();
         }
         settings.report();
