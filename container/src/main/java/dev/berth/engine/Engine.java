@@ -7,18 +7,28 @@ import dev.berth.loading.AppLoader;
 import java.net.URLConnection;
 import java.nio.file.Path;
 import java.util.Map;
-import org.eclipse.jetty.ee11.webapp.WebAppContext;
+import org.eclipse.jetty.ee11.webapp.Configurations;
+import org.eclipse.jetty.ee11.webapp.FragmentConfiguration;
 import org.eclipse.jetty.server.Server;
 
 /** Makes the Servlet side of each generation. */
 public final class Engine {
+    private static final int SESSION_SECONDS = 30 * 60;
+
     private final Server server;
+    private final SharedLibraries sharedLibraries = new SharedLibraries();
+
+    static {
+        // The JDK's cache of jar: URLs would keep a retired generation's jars open.
+        URLConnection.setDefaultUseCaches("jar", false);
+        // With none known, Jetty would load every configuration on the class path, though Berth uses none of them.
+        Configurations.setKnown(FragmentConfiguration.class.getName());
+    }
 
     /** Call this before the server starts: it sets the server's error pages. */
     public Engine(Server server, Home home, Settings settings) {
         this.server = server;
-        // The JDK's cache of jar: URLs would keep a retired generation's jars open.
-        URLConnection.setDefaultUseCaches("jar", false);
+        server.setErrorHandler(new ErrorPages.OfServer());
     }
 
     /** Runs none of the app's code. The generation's name is its loader's, such as {@code shop#3}. */
@@ -30,24 +40,16 @@ public final class Engine {
             AppLoader loader,
             Map<Path, String> digests,
             Settings appSettings) {
-        WebAppContext context = new WebAppContext() {
-            @Override
-            protected ClassLoader configureClassLoader(ClassLoader given) {
-                return given;
-            }
-        };
+        Startup startup = new Startup(loader, root, digests, sharedLibraries);
+        AppContext context = new AppContext(AppName.path(app), startup, root, temp);
         context.setServer(server);
-        context.setContextPath(AppName.path(app));
         context.setBaseResourceAsPath(root);
         context.setTempDirectory(temp.toFile());
         context.setTempDirectoryPersistent(true);
         context.setClassLoader(loader);
-        context.setDefaultsDescriptor(null);
+        // Otherwise a failed start looks like success, and the app answers 503.
         context.setThrowUnavailableOnStartupException(true);
-        context.setWelcomeFiles(new String[] {"index.html", "index.htm"});
-        context.addServlet(org.eclipse.jetty.ee11.servlet.DefaultServlet.class, "/")
-                .setInitParameter("dirAllowed", "false");
-        context.getSessionHandler().setMaxInactiveInterval(1800);
-        return new WebApp(server, context);
+        context.getSessionHandler().setMaxInactiveInterval(SESSION_SECONDS);
+        return new WebApp(server, context, startup, loader);
     }
 }

@@ -1,26 +1,59 @@
 package dev.berth.engine;
 
+import dev.berth.loading.AppLoader;
 import dev.berth.problem.Problem;
 import dev.berth.problem.Refusal;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.regex.Pattern;
 
 /** Why a generation did not start, as text only. */
 public final class StartFailure extends Refusal {
-    private final boolean clash;
+    private static final Pattern NATIVE_LIBRARY = Pattern.compile("(?:already|being) loaded in another classloader");
+
+    /** By message as well as by type, since libraries often drop the cause. */
+    private static final Pattern CLASH = Pattern.compile(
+            String.join(
+                    "|",
+                    "java\\.net\\.BindException(?!: (?:cannot assign|permission denied))",
+                    "OverlappingFileLockException|InstanceAlreadyExistsException|LockObtainFailedException",
+                    "PortInUseException|already (?:in use|locked)|failed to bind to (?:port|\\S*:\\d)",
+                    "(?:file|database|directory|folder|index|store) (?:\\S+ )?is (?:locked|in use)",
+                    "(?:locked|in use|used) by (?:another|this|some other)|lock (?:is )?(?:already )?h[eo]ld",
+                    "(?:cannot|can't|could not|couldn't|unable to|failed to) "
+                            + "(?:(?:acquire|obtain|get|take) (?:\\S+ ){0,3})?(?:file ?)?lock",
+                    "lock acquisition fail|may have already booted|another instance .{0,60}running",
+                    "mbean.{0,200}already (?:registered|exists)|already registered.{0,200}mbean",
+                    NATIVE_LIBRARY.pattern()),
+            Pattern.CASE_INSENSITIVE);
+
+    private final String headlines;
     private final String trace;
 
-    StartFailure(Throwable thrown) {
-        super(new Problem(thrown + ".", "Mend the app and drop it again."));
+    private StartFailure(Problem problem, String trace) {
+        super(problem);
+        this.trace = trace;
+        this.headlines = trace.replaceAll("(?m)^\\t+at .*$", "");
+    }
+
+    static StartFailure of(Throwable thrown, AppLoader loader) {
+        return new StartFailure(new Diagnosis(thrown, loader).problem(), trace(thrown));
+    }
+
+    static String trace(Throwable thrown) {
         StringWriter text = new StringWriter();
         thrown.printStackTrace(new PrintWriter(text));
-        this.trace = text.toString();
-        this.clash = trace.contains("BindException") || trace.contains("OverlappingFileLockException");
+        return text.toString();
     }
 
     /** Whether it failed on something that only one generation can have: a lock, port, MBean name or native library. */
     public boolean clash() {
-        return clash;
+        return CLASH.matcher(headlines).find();
+    }
+
+    /** Whether the clash is over a native library, which the JVM frees only when the old loader is collected. */
+    public boolean nativeLibrary() {
+        return NATIVE_LIBRARY.matcher(headlines).find();
     }
 
     /** The stack trace, with its causes. */

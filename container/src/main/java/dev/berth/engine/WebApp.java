@@ -1,5 +1,6 @@
 package dev.berth.engine;
 
+import dev.berth.loading.AppLoader;
 import dev.berth.problem.Log;
 import java.time.Duration;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
@@ -9,11 +10,15 @@ import org.eclipse.jetty.util.component.Graceful;
 /** One generation as the Servlet engine sees it. Start and stop it on a throwaway thread, since they run its code. */
 public final class WebApp {
     private final Server server;
-    private final WebAppContext context;
+    private final AppContext context;
+    private final Startup startup;
+    private final AppLoader loader;
 
-    WebApp(Server server, WebAppContext context) {
+    WebApp(Server server, AppContext context, Startup startup, AppLoader loader) {
         this.server = server;
         this.context = context;
+        this.startup = startup;
+        this.loader = loader;
     }
 
     /** To configure before {@link #start}, and to route requests to after it. */
@@ -23,29 +28,45 @@ public final class WebApp {
 
     public void start() throws StartFailure {
         try {
+            // Only as a managed bean do its HTTP sessions expire, and does an id die when it is changed.
             server.addBean(context, false);
             server.manage(context);
             context.start();
         } catch (Throwable thrown) {
-            throw new StartFailure(thrown);
+            throw StartFailure.of(thrown, loader);
         }
     }
 
     /** Waits up to the grace time for open WebSockets to close, then closes the rest as "going away". */
     public void closeSockets(Duration grace) {
-        var unused = Graceful.shutdown(context);
+        startup.closeSockets(grace);
+    }
+
+    /** For when the drain time is over: ends event streams cleanly, and other async requests as failures. */
+    public void endStreams() {
+        for (AppRequest request : context.open) {
+            try {
+                request.end();
+            } catch (RuntimeException endedMeanwhile) {
+                // Jetty throws for a request that has completed.
+            }
+        }
     }
 
     /** Static, JSP or tag files in the root have changed. */
-    public void pagesChanged() {}
+    public void pagesChanged() {
+        context.jsp.edited();
+    }
 
-    /** Ends the requests that are still open, and stops the app. Call it after a failed start too. */
+    /** Ends what is still open, and stops the app. Call it after a failed start too. */
     public void stop() {
-        try {
+        try (startup) {
+            closeSockets(Duration.ZERO);
+            endStreams();
             var unused = Graceful.shutdown(context);
             context.stop();
         } catch (Throwable thrown) {
-            Log.warn(context.getClassLoader() + " failed while it stopped: " + thrown);
+            Log.warn(loader + " failed while it stopped: " + thrown);
         }
         server.removeBean(context);
         context.destroy();

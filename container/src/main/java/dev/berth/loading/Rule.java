@@ -29,14 +29,10 @@ enum Rule {
     private static final List<String> OFFERS = List.of(
             "META-INF/services/jakarta.el.",
             "META-INF/services/jakarta.websocket.",
-            "META-INF/services/org.apache.juli.logging.Log",
             "jndi.properties",
             "org/apache/juli/",
             "org/apache/tomcat/util/",
-            "org/eclipse/jetty/jndi/",
-            "org/eclipse/jetty/ee11/apache/jsp/JuliLog.",
-            "org/eclipse/jetty/ee11/jsp/",
-            "org/eclipse/jetty/ee11/servlet/DefaultServlet.",
+            "dev/berth/naming/java/javaURLContextFactory.",
             "org/eclipse/jetty/ee11/servlet/ResourceServlet.",
             "org/eclipse/jetty/ee11/websocket/jakarta/client/JakartaWebSocketClientContainerProvider.",
             "org/eclipse/jetty/ee11/websocket/jakarta/server/config/ContainerDefaultConfigurator.");
@@ -54,6 +50,9 @@ enum Rule {
     static Rule of(String path) {
         if (JDK_FOLDERS.contains(folder(path))) {
             return JDK;
+        }
+        if (path.contains("..")) {
+            return OWN;
         }
         return startsWithAny(path, APIS) ? API : startsWithAny(path, OFFERS) ? OFFERED : OWN;
     }

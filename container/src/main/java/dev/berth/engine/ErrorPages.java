@@ -1,0 +1,68 @@
+package dev.berth.engine;
+
+import java.io.IOException;
+import java.io.Writer;
+import org.eclipse.jetty.ee11.servlet.ErrorPageErrorHandler;
+import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.handler.ErrorHandler;
+import org.eclipse.jetty.util.Callback;
+import org.jspecify.annotations.Nullable;
+
+/** Berth's own error pages show the status and what the app chose to say: no exception, trace or server name. */
+final class ErrorPages {
+    private ErrorPages() {}
+
+    /** An exception's message can hold a query, a path or a page's source. The log has it. */
+    private static String shown(int status, String message, @Nullable Throwable cause) {
+        if (cause instanceof HttpException refused && refused.getReason() != null) {
+            return refused.getReason();
+        }
+        return cause == null ? message : HttpStatus.getMessage(status);
+    }
+
+    /** For requests that reach no app. */
+    static final class OfServer extends ErrorHandler {
+        @Override
+        protected void generateResponse(
+                Request request, Response response, int status, String message, Throwable cause, Callback callback)
+                throws IOException {
+            super.generateResponse(request, response, status, shown(status, message, cause), null, callback);
+        }
+
+        @Override
+        protected void writeErrorHtmlBody(Request request, Writer out, int status, String message, Throwable cause)
+                throws IOException {
+            writeErrorHtmlMessage(request, out, status, message, null, request.getHttpURI().getPath());
+        }
+    }
+
+    /** For errors that the app has no page for. */
+    static final class OfApp extends ErrorPageErrorHandler {
+        OfApp() {
+            setShowStacks(false);
+            setShowOrigin(false);
+        }
+
+        /** Jetty would skip the app's error pages for PUT, DELETE and the like. */
+        @Override
+        public boolean errorPageForMethod(String method) {
+            return true;
+        }
+
+        @Override
+        protected void generateResponse(
+                Request request, Response response, int status, String message, Throwable cause, Callback callback)
+                throws IOException {
+            super.generateResponse(request, response, status, shown(status, message, cause), null, callback);
+        }
+
+        @Override
+        protected void writeErrorHtmlBody(Request request, Writer out, int status, String message, Throwable cause)
+                throws IOException {
+            writeErrorHtmlMessage(request, out, status, message, null, request.getHttpURI().getPath());
+        }
+    }
+}

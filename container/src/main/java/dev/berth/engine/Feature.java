@@ -1,0 +1,29 @@
+package dev.berth.engine;
+
+import java.util.List;
+
+/**
+ * What costs time at start, and so is set up only for an app whose classes mention it. Annotations alone would not
+ * show that: Spring, for one, registers WebSocket endpoints in code.
+ */
+enum Feature {
+    WEBSOCKET("jakarta/websocket/", "jakarta.websocket.server."),
+    /** Precompiled pages and Faces ask for the JSP factory before any page is requested. */
+    JSP_RUNTIME("jakarta/servlet/jsp/JspFactory", "org/apache/juli/"),
+    WELD("org/jboss/weld/environment/servlet/");
+
+    private final List<String> mentions;
+
+    Feature(String... mentions) {
+        this.mentions = List.of(mentions);
+    }
+
+    boolean isMentionedIn(String classFile) {
+        for (String mention : mentions) {
+            if (classFile.contains(mention)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,26 @@
+package dev.berth.engine;
+
+import dev.berth.loading.BerthLoader;
+import dev.berth.problem.Refusal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** One entry of a class path, a jar or {@code WEB-INF/classes}, with what it holds. */
+record Library(Path path, boolean isJar, Contents contents) {
+
+    static List<Library> of(BerthLoader loader, Map<Path, String> digests) throws Refusal {
+        List<Library> libraries = new ArrayList<>();
+        for (Path path : loader.classPath()) {
+            try {
+                libraries.add(new Library(path, Files.isRegularFile(path), Contents.of(path, digests.get(path))));
+            } catch (IOException e) {
+                throw new Refusal(path.getFileName() + " cannot be read: " + e + ".", "Replace it with a whole copy.");
+            }
+        }
+        return libraries;
+    }
+}

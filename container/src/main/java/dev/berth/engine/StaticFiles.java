@@ -1,0 +1,53 @@
+package dev.berth.engine;
+
+import static jakarta.servlet.RequestDispatcher.INCLUDE_PATH_INFO;
+import static jakarta.servlet.RequestDispatcher.INCLUDE_SERVLET_PATH;
+
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Map;
+import org.eclipse.jetty.ee11.servlet.ResourceServlet;
+import org.eclipse.jetty.util.URIUtil;
+import org.jspecify.annotations.Nullable;
+
+/** The servlet named {@code default}. It keeps no cache, so an edited or uploaded file shows at once. */
+public final class StaticFiles extends ResourceServlet {
+    private static final Map<String, String> DEFAULTS = Map.of(
+            "dirAllowed", "false",
+            // A mapped file would keep its disk space until some later collection.
+            "minMappedFileSize", String.valueOf(Integer.MAX_VALUE));
+
+    @Override
+    public @Nullable String getInitParameter(String name) {
+        String value = super.getInitParameter(name);
+        if (value == null && name.equals("dirAllowed")) {
+            value = super.getInitParameter("listings"); // Tomcat's word.
+        }
+        return value == null ? DEFAULTS.get(name) : value;
+    }
+
+    /** The whole path, so that an app that maps this servlet to {@code /static/*} gets its folder of that name. */
+    @Override
+    protected String getEncodedPathInContext(HttpServletRequest request, boolean included) {
+        String path = URIUtil.addPaths(request.getServletPath(), request.getPathInfo());
+        if (included && request.getAttribute(INCLUDE_SERVLET_PATH) instanceof String servletPath) {
+            path = URIUtil.addPaths(servletPath, (String) request.getAttribute(INCLUDE_PATH_INFO));
+        }
+        return URIUtil.encodePath(path);
+    }
+
+    /** A file that is forwarded to, included or an error page is served whatever the method was. */
+    @Override
+    protected void service(HttpServletRequest request, HttpServletResponse response)
+            throws ServletException, IOException {
+        if (request.getDispatcherType() != DispatcherType.REQUEST
+                || request.getMethod().equals("POST")) {
+            doGet(request, response);
+        } else {
+            super.service(request, response);
+        }
+    }
+}

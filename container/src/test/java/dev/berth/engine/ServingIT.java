@@ -1,0 +1,206 @@
+package dev.berth.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.e2e.Berth;
+import dev.berth.e2e.TestApp;
+import io.restassured.config.EncoderConfig;
+import io.restassured.config.RestAssuredConfig;
+import io.restassured.response.Response;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What an app may expect of a request. No test changes an app, so all share the ones that Berth starts with. */
+class ServingIT {
+    private static Berth berth;
+
+    @BeforeAll
+    static void start(@TempDir Path home) throws IOException {
+        berth = new Berth(home)
+                .drop("plain", plain())
+                .dropDirectory("my café", new TestApp()
+                        .file("index.html", "open")
+                        .servlet("Go", "/go", """
+                                request.getSession();
+                                request.getRequestDispatcher("/where?a=b").forward(request, response);""")
+                        .servlet("Where", "/where", """
+                                out.print(request.getContextPath() + " " + request.getRequestURI() + " "
+                                        + request.getParameter("a") + " ");
+                                request.getRequestDispatcher("index.html").include(request, response);"""))
+                .drop("declared", declared())
+                .drop("front", front())
+                .start();
+    }
+
+    @AfterAll
+    static void stop() {
+        berth.close();
+    }
+
+    private static TestApp plain() {
+        return new TestApp()
+                .file("index.html", "home")
+                .file("files/a.css", "a {}")
+                .file("WEB-INF/secret.txt", "secret")
+                .file("META-INF/secret.txt", "secret")
+                .lib("theme.jar", new TestApp().file("META-INF/resources/theme/b.css", "b {}"))
+                .servlet("Fail", "/fail", "throw new IllegalStateException(\"the password\");")
+                .servlet("Count", "/count", """
+                        HttpSession session = request.getSession();
+                        Integer count = (Integer) session.getAttribute("n");
+                        session.setAttribute("n", count == null ? 1 : count + 1);
+                        out.print(session.getAttribute("n") + " for " + session.getMaxInactiveInterval());""")
+                .servlet("Later", "/later", """
+                        AsyncContext async = request.startAsync();
+                        async.start(() -> {
+                            out.print(Thread.currentThread().getContextClassLoader().getName());
+                            async.complete();
+                        });""")
+                .servlet("Context", "/context", """
+                        ServletContext context = getServletContext();
+                        context.log("asked");
+                        Files.writeString(Path.of(context.getRealPath("/upload.txt")), "uploaded");
+                        out.print(Arrays.asList(context.getRealPath("/../x"), context.getResourcePaths("/none/"),
+                                context.getContext("/declared"), context.getContext("/plain") == context));""")
+                .servlet("Form", "/form", """
+                        request.setCharacterEncoding("ISO-8859-1");
+                        out.print((int) request.getParameter("a").charAt(0));""")
+                .source("""
+                        package app;
+                        @WebServlet("/upload") @MultipartConfig
+                        public class Upload extends HttpServlet {
+                            protected void doPost(HttpServletRequest request, HttpServletResponse response)
+                                    throws IOException, ServletException {
+                                request.getPart("file").getInputStream().transferTo(response.getOutputStream());
+                            }
+                        }""");
+    }
+
+    private static TestApp declared() {
+        return new TestApp()
+                .file("oops.html", "oops")
+                .file("static/a.txt", "static")
+                .servlet("Fail", "/fail", "throw new IllegalStateException();")
+                .servlet("Read", "/read", "out.print((int) request.getReader().read());")
+                .webXml("""
+                        <request-character-encoding>UTF-8</request-character-encoding>
+                        <servlet><servlet-name>default</servlet-name>
+                          <servlet-class>org.apache.catalina.servlets.DefaultServlet</servlet-class></servlet>
+                        <servlet-mapping><servlet-name>default</servlet-name>
+                          <url-pattern>/static/*</url-pattern></servlet-mapping>
+                        <error-page><exception-type>java.lang.IllegalStateException</exception-type>
+                          <location>/oops.html</location></error-page>""");
+    }
+
+    private static TestApp front() {
+        return new TestApp()
+                .file("page.do", "")
+                .file("closed/page.do", "")
+                .servlet("Front", "/", "out.print(\"front\");")
+                .servlet("Action", "*.do", "out.print(request.getRequestURI() + \" \" + request.getServletPath());")
+                .servlet("Start", "/virtual/start", "out.print(\"start\");")
+                .webXml("""
+                        <welcome-file-list><welcome-file>start</welcome-file><welcome-file>page.do</welcome-file>
+                        </welcome-file-list>
+                        <security-constraint>
+                          <web-resource-collection><url-pattern>/closed/page.do</url-pattern></web-resource-collection>
+                          <auth-constraint/>
+                        </security-constraint>""");
+    }
+
+    @Test
+    void staticFilesComeFromTheRootAndFromJars() {
+        assertThat(berth.text("/plain/")).isEqualTo("home");
+        assertThat(berth.get("/plain/files/a.css").contentType()).startsWith("text/css");
+        assertThat(berth.text("/plain/theme/b.css")).isEqualTo("b {}");
+        assertThat(berth.text("/declared/static/a.txt")).isEqualTo("static");
+    }
+
+    @Test
+    void anAppsNameMayHaveSpacesAndAccents() {
+        assertThat(berth.text("/my%20caf%C3%A9/")).isEqualTo("open");
+        assertThat(berth.get("/my%20caf%C3%A9?a=b").header("Location")).endsWith("/my%20caf%C3%A9/?a=b");
+        Response forwarded = berth.get("/my%20caf%C3%A9/go");
+        assertThat(forwarded.asString()).isEqualTo("/my%20caf%C3%A9 /my%20caf%C3%A9/where b open");
+        assertThat(forwarded.header("Set-Cookie")).contains("Path=/my%20caf%C3%A9;");
+    }
+
+    @Test
+    void nothingPrivateCanBeFetchedAndNoFolderIsListed() {
+        for (String path : List.of(
+                "WEB-INF/secret.txt", "META-INF/secret.txt", "web-inf/secret.txt", "files/../WEB-INF/secret.txt",
+                "WEB-INF;a/secret.txt", "%57EB-INF/secret.txt", "WEB-INF/", "files/", "theme/")) {
+            Response response = berth.get("/plain/" + path);
+            assertThat(response.statusCode()).as(path).isBetween(400, 404);
+            assertThat(response.asString()).doesNotContain("a.css", "b.css").isNotEqualTo("secret");
+        }
+        assertThat(berth.get("/declared/static/").statusCode()).isEqualTo(403);
+        assertThat(berth.given().request("TRACE", "/plain/count").statusCode()).isEqualTo(405);
+    }
+
+    @Test
+    void errorsShowNoExceptionAndNoServerButTheLogHasTheCause() {
+        for (String type : List.of("text/html", "text/plain", "application/json")) {
+            for (String path : List.of("/plain/fail", "/plain/none", "/none", "/plain/%2e%2e/x")) {
+                Response response = berth.given().header("Accept", type).get(path);
+                assertThat(response.asString() + response.headers())
+                        .contains(String.valueOf(response.statusCode()))
+                        .doesNotContainIgnoringCase("password", "Exception", "jetty", "app.Fail");
+            }
+        }
+        berth.awaitLog("IllegalStateException: the password");
+    }
+
+    @Test
+    void theAppsErrorPageAnswersForEveryMethod() {
+        for (String method : List.of("GET", "POST", "PUT", "DELETE")) {
+            Response response = berth.given().request(method, "/declared/fail");
+            assertThat(response.statusCode() + " " + response.asString()).isEqualTo("500 oops");
+        }
+    }
+
+    @Test
+    void sessionsAsyncAndMultipartWork() {
+        String session = berth.get("/plain/count").cookie("JSESSIONID");
+
+        assertThat(berth.given().cookie("JSESSIONID", session).get("/plain/count").asString()).isEqualTo("2 for 1800");
+        assertThat(berth.text("/plain/later")).isEqualTo("plain#1");
+        assertThat(berth.given().multiPart("file", "a.txt", "cargo".getBytes(UTF_8)).post("/plain/upload").asString())
+                .isEqualTo("cargo");
+    }
+
+    @Test
+    void theServletContextFollowsTheSpecification() {
+        assertThat(berth.text("/plain/context")).isEqualTo("[null, null, null, true]");
+        assertThat(berth.text("/plain/upload.txt")).isEqualTo("uploaded");
+        berth.awaitLog("plain#1 says: asked");
+    }
+
+    @Test
+    void aBodyIsReadInTheEncodingThatTheAppChose() {
+        var noCharset = RestAssuredConfig.config()
+                .encoderConfig(EncoderConfig.encoderConfig()
+                        .appendDefaultContentCharsetToContentTypeIfUndefined(false));
+
+        assertThat(berth.given().config(noCharset).contentType("application/x-www-form-urlencoded").body("a=%E9")
+                        .post("/plain/form").asString())
+                .isEqualTo("233");
+        assertThat(berth.given().config(noCharset).contentType("application/octet-stream").body("é".getBytes(UTF_8))
+                        .post("/declared/read").asString())
+                .isEqualTo("233");
+    }
+
+    @Test
+    void aWelcomeFileIsMappedAndGuardedLikeARequestForIt() {
+        assertThat(berth.text("/front/")).isEqualTo("/front/ /page.do");
+        assertThat(berth.text("/front/virtual/")).isEqualTo("start");
+        assertThat(berth.text("/front/other")).isEqualTo("front");
+        assertThat(berth.get("/front/closed/").statusCode()).isEqualTo(403);
+    }
+}
