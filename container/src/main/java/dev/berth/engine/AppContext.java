@@ -110,7 +110,11 @@ final class AppContext extends WebAppContext {
     @Override
     protected void handleMovedPermanently(Request request, Response response, Callback callback) {
         HttpURI sent = request.getHttpURI();
-        String target = HttpURI.build().path(encodedPath + "/").param(sent.getParam()).query(sent.getQuery()).asString();
+        String target = HttpURI.build()
+                .path(encodedPath + "/")
+                .param(sent.getParam())
+                .query(sent.getQuery())
+                .asString();
         response.setStatus(HttpStatus.FOUND_302);
         response.getHeaders().put(HttpHeader.LOCATION, target);
         callback.succeeded();

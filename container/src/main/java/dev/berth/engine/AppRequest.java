@@ -33,8 +33,7 @@ final class AppRequest extends ServletContextRequest {
             super(request);
             HttpURI sent = request.getHttpURI();
             uri = HttpURI.build(sent)
-                    .path(URIUtil.addEncodedPaths(
-                            URIUtil.encodePath(sent.getDecodedPath()), URIUtil.encodePath(file)))
+                    .path(URIUtil.addEncodedPaths(URIUtil.encodePath(sent.getDecodedPath()), URIUtil.encodePath(file)))
                     .param(sent.getParam())
                     .asImmutable();
         }

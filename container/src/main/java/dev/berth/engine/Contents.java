@@ -78,7 +78,8 @@ final class Contents {
         } else if (name.equals("META-INF/services/jakarta.servlet.ServletContainerInitializer")) {
             new String(read(entry), UTF_8)
                     .lines()
-                    .map(line -> line.replaceFirst("#.*", "").replace("\ufeff", "").strip())
+                    .map(line ->
+                            line.replaceFirst("#.*", "").replace("\ufeff", "").strip())
                     .filter(line -> !line.isEmpty())
                     .forEach(initializers::add);
         } else if (name.startsWith("META-INF/") && name.endsWith(".tld")) {

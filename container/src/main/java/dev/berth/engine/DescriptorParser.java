@@ -51,7 +51,8 @@ final class DescriptorParser extends XmlParser {
         } catch (SAXParseException e) {
             String where = file + ", line " + Math.max(1, e.getLineNumber());
             throw String.valueOf(e.getMessage()).contains("accessExternalDTD")
-                    ? new Refusal(where + ", uses an external entity, which Berth never reads.", "Put its text in place.")
+                    ? new Refusal(
+                            where + ", uses an external entity, which Berth never reads.", "Put its text in place.")
                     : new Refusal(where + ", is malformed XML: " + e.getMessage(), "Mend the file.");
         } catch (SAXException | IOException e) {
             throw new Refusal(file + " cannot be read: " + e + ".", "Save it as XML in UTF-8.");

@@ -46,7 +46,8 @@ final class Diagnosis {
                 : " in " + frame.getClassName() + "." + frame.getMethodName() + " (" + frame.getFileName() + ":"
                         + frame.getLineNumber() + ")";
         return new Problem(
-                "Its start failed" + where + ": " + outerMessage(root) + sentence(root.toString()), "Mend that, and drop it again.");
+                "Its start failed" + where + ": " + outerMessage(root) + sentence(root.toString()),
+                "Mend that, and drop it again.");
     }
 
     private @Nullable Problem known(Throwable thrown) {
@@ -87,7 +88,8 @@ final class Diagnosis {
 
     private Problem missing(String name, Throwable thrown) {
         String subject = subject(thrown);
-        String what = subject.endsWith(" " + name) ? subject + " is" : subject + " needs the class " + name + ", which is";
+        String what =
+                subject.endsWith(" " + name) ? subject + " is" : subject + " needs the class " + name + ", which is";
         String action = name.startsWith("org.apache.catalina.") || name.startsWith("org.eclipse.jetty.")
                 ? "That class is part of another container: remove its use, or see docs/moving.md."
                 : "Add the class or its jar to the app, or the jar to lib/.";
@@ -121,7 +123,8 @@ final class Diagnosis {
     private String outerMessage(Throwable root) {
         for (Throwable thrown : chain.subList(0, chain.size() - 1)) {
             String message = thrown.getMessage();
-            boolean repeats = message == null || message.contains(root.getClass().getName());
+            boolean repeats =
+                    message == null || message.contains(root.getClass().getName());
             if (message != null && !repeats && appFrame(thrown) != null) {
                 return cut(message).replaceFirst("\\.$", "") + "; caused by ";
             }

@@ -35,7 +35,8 @@ final class ErrorPages {
         @Override
         protected void writeErrorHtmlBody(Request request, Writer out, int status, String message, Throwable cause)
                 throws IOException {
-            writeErrorHtmlMessage(request, out, status, message, null, request.getHttpURI().getPath());
+            writeErrorHtmlMessage(
+                    request, out, status, message, null, request.getHttpURI().getPath());
         }
     }
 
@@ -62,7 +63,8 @@ final class ErrorPages {
         @Override
         protected void writeErrorHtmlBody(Request request, Writer out, int status, String message, Throwable cause)
                 throws IOException {
-            writeErrorHtmlMessage(request, out, status, message, null, request.getHttpURI().getPath());
+            writeErrorHtmlMessage(
+                    request, out, status, message, null, request.getHttpURI().getPath());
         }
     }
 }

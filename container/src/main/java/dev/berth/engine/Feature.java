@@ -12,6 +12,7 @@ enum Feature {
     JSP_RUNTIME("jakarta/servlet/jsp/JspFactory", "org/apache/juli/"),
     WELD("org/jboss/weld/environment/servlet/");
 
+    @SuppressWarnings("ImmutableEnumChecker")
     private final List<String> mentions;
 
     Feature(String... mentions) {

@@ -72,7 +72,8 @@ final class HandledTypes {
             return roots;
         }
         Set<String> candidates = new TreeSet<>();
-        libraries.forEach(library -> candidates.addAll(library.contents().scan.bySupertype.keySet()));
+        libraries.forEach(
+                library -> candidates.addAll(library.contents().scan.bySupertype.keySet()));
         for (String name : candidates) {
             boolean unrelated = name.startsWith("java.") && !type.getName().startsWith("java.");
             if (!unrelated && libraries.stream().noneMatch(each -> has(each, name)) && isSubtype(name, type)) {

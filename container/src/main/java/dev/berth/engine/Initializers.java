@@ -11,8 +11,8 @@ import org.eclipse.jetty.ee11.webapp.WebAppContext;
 /** Runs {@link ServletContainerInitializer}s, each with the classes that it asks for. */
 final class Initializers {
     /** An app may bundle another container's engine, as Spring Boot's embedded ones. Berth's own does that work. */
-    private static final List<String> OTHER_ENGINES = List.of(
-            "org.apache.jasper.", "org.apache.tomcat.websocket.", "org.eclipse.jetty.", "io.undertow.");
+    private static final List<String> OTHER_ENGINES =
+            List.of("org.apache.jasper.", "org.apache.tomcat.websocket.", "org.eclipse.jetty.", "io.undertow.");
 
     private final WebAppContext context;
     private final HandledTypes handledTypes;

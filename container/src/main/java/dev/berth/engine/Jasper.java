@@ -62,7 +62,8 @@ final class Jasper {
             scanResourcePaths("/WEB-INF/");
             for (Library library : libraries) {
                 for (String tld : library.contents().tlds) {
-                    Path file = library.isJar() ? library.path() : library.path().resolve(tld);
+                    Path file =
+                            library.isJar() ? library.path() : library.path().resolve(tld);
                     parseTld(new TldResourcePath(file.toUri().toURL(), null, library.isJar() ? tld : null));
                 }
             }

@@ -16,9 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** The servlet named {@code default}. It keeps no cache, so an edited or uploaded file shows at once. */
 public final class StaticFiles extends ResourceServlet {
     private static final Map<String, String> DEFAULTS = Map.of(
-            "dirAllowed", "false",
+            "dirAllowed",
+            "false",
             // A mapped file would keep its disk space until some later collection.
-            "minMappedFileSize", String.valueOf(Integer.MAX_VALUE));
+            "minMappedFileSize",
+            String.valueOf(Integer.MAX_VALUE));
 
     @Override
     public @Nullable String getInitParameter(String name) {

@@ -32,8 +32,8 @@ final class WelcomeFiles {
             MappedServlet mapped = mapped(context, URIUtil.addPaths(folder, name));
             Class<? extends Servlet> servlet =
                     mapped == null ? null : mapped.getServletHolder().getHeldClass();
-            boolean needsFile = servlet == StaticFiles.class
-                    || (servlet == Pages.class && group(mapped) != PathSpecGroup.EXACT);
+            boolean needsFile =
+                    servlet == StaticFiles.class || (servlet == Pages.class && group(mapped) != PathSpecGroup.EXACT);
             if (group(mapped) != PathSpecGroup.DEFAULT && !needsFile) {
                 return name;
             }

@@ -40,8 +40,7 @@ class FrameworksIT {
                         Manifest-Version: 1.0
                         Main-Class: org.springframework.boot.loader.launch.WarLauncher
                         Start-Class: shop.Shop
-                        """)
-                .source("""
+                        """).source("""
                         package shop;
                         import org.springframework.web.bind.annotation.*;
                         @org.springframework.boot.autoconfigure.SpringBootApplication @RestController
@@ -62,11 +61,13 @@ class FrameworksIT {
 
     @Test
     void jaxRsFindsItsApplicationAndResources() throws Exception {
-        berth.drop("rest", new TestApp()
-                .libs(Published.jars(
-                        "org.glassfish.jersey.containers:jersey-container-servlet:4.0.2",
-                        "org.glassfish.jersey.inject:jersey-hk2:4.0.2"))
-                .source("""
+        berth.drop(
+                "rest",
+                new TestApp()
+                        .libs(Published.jars(
+                                "org.glassfish.jersey.containers:jersey-container-servlet:4.0.2",
+                                "org.glassfish.jersey.inject:jersey-hk2:4.0.2"))
+                        .source("""
                         package app;
                         @jakarta.ws.rs.ApplicationPath("api")
                         public class Api extends jakarta.ws.rs.core.Application {
@@ -80,17 +81,24 @@ class FrameworksIT {
 
     @Test
     void facesAndServletsGetBeansFromTheBundledCdi() throws Exception {
-        berth.drop("faces", new TestApp()
-                .libs(Published.jars(
-                        "org.glassfish:jakarta.faces:4.1.6", "org.jboss.weld.servlet:weld-servlet-core:6.0.4.Final"))
-                .file("WEB-INF/beans.xml", "")
-                .file("WEB-INF/faces-config.xml", "<faces-config xmlns='https://jakarta.ee/xml/ns/jakartaee' version='4.0'/>")
-                .file("page.xhtml", "<html xmlns:h='jakarta.faces.html'><h:outputText value='#{word.text}'/></html>")
-                .source("""
+        berth.drop(
+                "faces",
+                new TestApp()
+                        .libs(Published.jars(
+                                "org.glassfish:jakarta.faces:4.1.6",
+                                "org.jboss.weld.servlet:weld-servlet-core:6.0.4.Final"))
+                        .file("WEB-INF/beans.xml", "")
+                        .file(
+                                "WEB-INF/faces-config.xml",
+                                "<faces-config xmlns='https://jakarta.ee/xml/ns/jakartaee' version='4.0'/>")
+                        .file(
+                                "page.xhtml",
+                                "<html xmlns:h='jakarta.faces.html'><h:outputText value='#{word.text}'/></html>")
+                        .source("""
                         package app;
                         @jakarta.inject.Named @jakarta.enterprise.context.RequestScoped
                         public class Word { public String getText() { return "ahoy"; } }""")
-                .source("""
+                        .source("""
                         package app;
                         @WebServlet("/injected")
                         public class Injected extends HttpServlet {
@@ -107,14 +115,16 @@ class FrameworksIT {
 
     @Test
     void anAppUsesItsOwnLoggingXmlParserAndJettyClient() throws Exception {
-        berth.drop("own", TestApp.version("1")
-                .libs(Published.jars(
-                        "org.eclipse.jetty:jetty-client:11.0.26",
-                        "org.slf4j:slf4j-jdk14:2.0.20",
-                        "xerces:xercesImpl:2.12.2"))
-                .webXml("")
-                .file("page.jspx", "<p>${1 + 1}</p>")
-                .servlet("Ask", "/ask", """
+        berth.drop(
+                "own",
+                TestApp.version("1")
+                        .libs(Published.jars(
+                                "org.eclipse.jetty:jetty-client:11.0.26",
+                                "org.slf4j:slf4j-jdk14:2.0.20",
+                                "xerces:xercesImpl:2.12.2"))
+                        .webXml("")
+                        .file("page.jspx", "<p>${1 + 1}</p>")
+                        .servlet("Ask", "/ask", """
                         var client = new org.eclipse.jetty.client.HttpClient();
                         client.start();
                         out.println(client.GET("http://127.0.0.1:" + request.getLocalPort() + "/own/version")

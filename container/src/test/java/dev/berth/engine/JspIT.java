@@ -49,10 +49,13 @@ class JspIT {
     @Test
     void anAppWithItsOwnJstlAndBeansUnloadsWithNoCure() throws IOException {
         for (String version : List.of("one", "two")) {
-            berth.drop("own", new TestApp()
-                    .libs(jstl)
-                    .source("package app; public class Boat { public String getName() { return \"" + version + "\"; } }")
-                    .file("index.jsp", JSTL + """
+            berth.drop(
+                    "own",
+                    new TestApp()
+                            .libs(jstl)
+                            .source("package app; public class Boat { public String getName() { return \"" + version
+                                    + "\"; } }")
+                            .file("index.jsp", JSTL + """
                             <jsp:useBean id="boat" class="app.Boat"/>${boat.name}<jsp:getProperty name="boat" property="name"/>"""));
             berth.awaitText("/own/", "123" + version + version);
         }
@@ -61,18 +64,21 @@ class JspIT {
 
     @Test
     void aPageCanBeAServletAndATagLibraryCanAddAListener() throws IOException {
-        TestApp tags = new TestApp()
-                .file("META-INF/a.tld", """
+        TestApp tags = new TestApp().file("META-INF/a.tld", """
                         <taglib><tlib-version>1.0</tlib-version><short-name>a</short-name>
-                        <listener><listener-class>lib.Mark</listener-class></listener></taglib>""")
-                .source("""
+                        <listener><listener-class>lib.Mark</listener-class></listener></taglib>""").source("""
                         package lib;
                         public class Mark implements ServletContextListener {
                             public void contextInitialized(ServletContextEvent event) {
                                 event.getServletContext().setAttribute("mark", "marked");
                             }
                         }""");
-        berth.drop("named", new TestApp().lib("tags.jar", tags).file("WEB-INF/page.jsp", "${mark}").webXml("""
+        berth.drop(
+                "named",
+                new TestApp()
+                        .lib("tags.jar", tags)
+                        .file("WEB-INF/page.jsp", "${mark}")
+                        .webXml("""
                 <servlet><servlet-name>p</servlet-name><jsp-file>/WEB-INF/page.jsp</jsp-file>
                   <load-on-startup>1</load-on-startup></servlet>
                 <servlet-mapping><servlet-name>p</servlet-name><url-pattern>/p</url-pattern></servlet-mapping>"""));
@@ -95,10 +101,12 @@ class JspIT {
     @Test
     void editedPagesTagsAndFilesShowInTheSameGenerationEvenIfTheyKeepTheirTime() throws IOException {
         String page = "<%@ taglib prefix='t' tagdir='/WEB-INF/tags' %><t:word/> ";
-        berth.dropDirectory("edit", new TestApp()
-                .file("index.jsp", page + "one")
-                .file("WEB-INF/tags/word.tag", "old")
-                .file("a.txt", "one"));
+        berth.dropDirectory(
+                "edit",
+                new TestApp()
+                        .file("index.jsp", page + "one")
+                        .file("WEB-INF/tags/word.tag", "old")
+                        .file("a.txt", "one"));
         berth.awaitText("/edit/", "old one");
         assertThat(berth.text("/edit/a.txt")).isEqualTo("one");
 

@@ -44,8 +44,7 @@ class LongLivedIT {
     }
 
     private static TestApp chat(String version) {
-        return TestApp.version(version)
-                .source("""
+        return TestApp.version(version).source("""
                         package app;
                         import jakarta.websocket.*;
                         @jakarta.websocket.server.ServerEndpoint("/annotated")
@@ -96,11 +95,13 @@ class LongLivedIT {
     void atTheDrainTimeEventStreamsEndCleanlyAndOtherAnswersDoNotPassForWhole() throws Exception {
         String begin = "response.setContentType(\"%s\"); out.print(\"data: 1\\n\\n\"); response.flushBuffer();";
         String hang = "request.startAsync().setTimeout(0);";
-        berth.drop("feed", TestApp.version("1")
-                .servlet("Async", "/async", begin.formatted("text/event-stream") + hang)
-                .servlet("Loop", "/loop", begin.formatted("text/event-stream") + "Thread.sleep(600_000);")
-                .servlet("Download", "/download", begin.formatted("text/csv") + hang)
-                .servlet("Poll", "/poll", hang + "getServletContext().log(\"polling\");"));
+        berth.drop(
+                "feed",
+                TestApp.version("1")
+                        .servlet("Async", "/async", begin.formatted("text/event-stream") + hang)
+                        .servlet("Loop", "/loop", begin.formatted("text/event-stream") + "Thread.sleep(600_000);")
+                        .servlet("Download", "/download", begin.formatted("text/csv") + hang)
+                        .servlet("Poll", "/poll", hang + "getServletContext().log(\"polling\");"));
         berth.awaitText("/feed/version", "1");
         InputStream async = open("/feed/async").get().body();
         InputStream loop = open("/feed/loop").get().body();
@@ -118,7 +119,8 @@ class LongLivedIT {
     }
 
     private static CompletableFuture<HttpResponse<InputStream>> open(String path) {
-        return CLIENT.sendAsync(HttpRequest.newBuilder(URI.create(berth.url(path))).build(), BodyHandlers.ofInputStream());
+        return CLIENT.sendAsync(
+                HttpRequest.newBuilder(URI.create(berth.url(path))).build(), BodyHandlers.ofInputStream());
     }
 
     private static final class Client implements WebSocket.Listener {

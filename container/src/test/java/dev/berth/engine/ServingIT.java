@@ -24,12 +24,14 @@ class ServingIT {
     static void start(@TempDir Path home) throws IOException {
         berth = new Berth(home)
                 .drop("plain", plain())
-                .dropDirectory("my café", new TestApp()
-                        .file("index.html", "open")
-                        .servlet("Go", "/go", """
+                .dropDirectory(
+                        "my café",
+                        new TestApp()
+                                .file("index.html", "open")
+                                .servlet("Go", "/go", """
                                 request.getSession();
                                 request.getRequestDispatcher("/where?a=b").forward(request, response);""")
-                        .servlet("Where", "/where", """
+                                .servlet("Where", "/where", """
                                 out.print(request.getContextPath() + " " + request.getRequestURI() + " "
                                         + request.getParameter("a") + " ");
                                 request.getRequestDispatcher("index.html").include(request, response);"""))
@@ -134,8 +136,15 @@ class ServingIT {
     @Test
     void nothingPrivateCanBeFetchedAndNoFolderIsListed() {
         for (String path : List.of(
-                "WEB-INF/secret.txt", "META-INF/secret.txt", "web-inf/secret.txt", "files/../WEB-INF/secret.txt",
-                "WEB-INF;a/secret.txt", "%57EB-INF/secret.txt", "WEB-INF/", "files/", "theme/")) {
+                "WEB-INF/secret.txt",
+                "META-INF/secret.txt",
+                "web-inf/secret.txt",
+                "files/../WEB-INF/secret.txt",
+                "WEB-INF;a/secret.txt",
+                "%57EB-INF/secret.txt",
+                "WEB-INF/",
+                "files/",
+                "theme/")) {
             Response response = berth.get("/plain/" + path);
             assertThat(response.statusCode()).as(path).isBetween(400, 404);
             assertThat(response.asString()).doesNotContain("a.css", "b.css").isNotEqualTo("secret");
@@ -169,9 +178,16 @@ class ServingIT {
     void sessionsAsyncAndMultipartWork() {
         String session = berth.get("/plain/count").cookie("JSESSIONID");
 
-        assertThat(berth.given().cookie("JSESSIONID", session).get("/plain/count").asString()).isEqualTo("2 for 1800");
+        assertThat(berth.given()
+                        .cookie("JSESSIONID", session)
+                        .get("/plain/count")
+                        .asString())
+                .isEqualTo("2 for 1800");
         assertThat(berth.text("/plain/later")).isEqualTo("plain#1");
-        assertThat(berth.given().multiPart("file", "a.txt", "cargo".getBytes(UTF_8)).post("/plain/upload").asString())
+        assertThat(berth.given()
+                        .multiPart("file", "a.txt", "cargo".getBytes(UTF_8))
+                        .post("/plain/upload")
+                        .asString())
                 .isEqualTo("cargo");
     }
 
@@ -185,14 +201,22 @@ class ServingIT {
     @Test
     void aBodyIsReadInTheEncodingThatTheAppChose() {
         var noCharset = RestAssuredConfig.config()
-                .encoderConfig(EncoderConfig.encoderConfig()
-                        .appendDefaultContentCharsetToContentTypeIfUndefined(false));
+                .encoderConfig(
+                        EncoderConfig.encoderConfig().appendDefaultContentCharsetToContentTypeIfUndefined(false));
 
-        assertThat(berth.given().config(noCharset).contentType("application/x-www-form-urlencoded").body("a=%E9")
-                        .post("/plain/form").asString())
+        assertThat(berth.given()
+                        .config(noCharset)
+                        .contentType("application/x-www-form-urlencoded")
+                        .body("a=%E9")
+                        .post("/plain/form")
+                        .asString())
                 .isEqualTo("233");
-        assertThat(berth.given().config(noCharset).contentType("application/octet-stream").body("é".getBytes(UTF_8))
-                        .post("/declared/read").asString())
+        assertThat(berth.given()
+                        .config(noCharset)
+                        .contentType("application/octet-stream")
+                        .body("é".getBytes(UTF_8))
+                        .post("/declared/read")
+                        .asString())
                 .isEqualTo("233");
     }
 

@@ -21,7 +21,8 @@ class StartFailureTest {
         RuntimeException suppressing = new RuntimeException();
         suppressing.addSuppressed(new OverlappingFileLockException());
 
-        assertThat(failure(new RuntimeException("no", new BindException())).clash()).isTrue();
+        assertThat(failure(new RuntimeException("no", new BindException())).clash())
+                .isTrue();
         assertThat(failure(new InstanceAlreadyExistsException("a:b=c")).clash()).isTrue();
         assertThat(failure(suppressing).clash()).isTrue();
     }
@@ -76,6 +77,7 @@ class StartFailureTest {
 
     private static StartFailure failure(Throwable thrown) {
         SharedLoader shared = new SharedLoader("shared#1", List.of(), Settings.defaults());
-        return StartFailure.of(thrown, new AppLoader("shop#1", List.of(), Map.of(), shared, false, Settings.defaults()));
+        return StartFailure.of(
+                thrown, new AppLoader("shop#1", List.of(), Map.of(), shared, false, Settings.defaults()));
     }
 }

@@ -23,9 +23,7 @@ class StartIT {
 
     @BeforeAll
     static void start(@TempDir Path home) throws IOException {
-        berth = new Berth(home)
-                .settings("log-classes=true")
-                .start();
+        berth = new Berth(home).settings("log-classes=true").start();
     }
 
     @AfterAll
@@ -95,13 +93,11 @@ class StartIT {
 
     @Test
     void aFragmentAddsItsFilterAndEveryCallbackHasTheAppsLoader() throws IOException {
-        TestApp fragment = new TestApp()
-                .file("META-INF/web-fragment.xml", """
+        TestApp fragment = new TestApp().file("META-INF/web-fragment.xml", """
                         <web-fragment version="6.1">
                           <filter><filter-name>f</filter-name><filter-class>lib.Stamp</filter-class></filter>
                           <filter-mapping><filter-name>f</filter-name><url-pattern>/*</url-pattern></filter-mapping>
-                        </web-fragment>""")
-                .source("""
+                        </web-fragment>""").source("""
                         package lib;
                         public class Stamp extends GenericFilter {
                             public void init() { say("init"); }
@@ -122,7 +118,9 @@ class StartIT {
 
     @Test
     void everyGenerationFindsItsJdbcDriver() throws IOException {
-        TestApp driver = new TestApp().file("META-INF/services/java.sql.Driver", "lib.Own").source("""
+        TestApp driver = new TestApp()
+                .file("META-INF/services/java.sql.Driver", "lib.Own")
+                .source("""
                 package lib;
                 import java.sql.*;
                 public class Own implements Driver {
@@ -137,7 +135,12 @@ class StartIT {
                 }""");
         String ask = "out.print(java.sql.DriverManager.getDriver(\"jdbc:own\").getClass().getClassLoader());";
         for (String generation : new String[] {"jdbc#1", "jdbc#2"}) {
-            berth.drop("jdbc", new TestApp().lib("own.jar", driver).servlet("Ask", "/*", ask).file("n", generation));
+            berth.drop(
+                    "jdbc",
+                    new TestApp()
+                            .lib("own.jar", driver)
+                            .servlet("Ask", "/*", ask)
+                            .file("n", generation));
             berth.awaitText("/jdbc/", generation);
         }
     }
@@ -194,8 +197,11 @@ class StartIT {
 
         berth.drop("named", new TestApp().webXml("<listener><listener-class>app.Typo</listener-class></listener>"))
                 .drop("used", new TestApp().against(absent).onStart("new gone.Part();"))
-                .drop("extended", new TestApp().against(absent)
-                        .source("package app; @WebServlet(\"/\") public class Cart extends gone.Part {}"));
+                .drop(
+                        "extended",
+                        new TestApp()
+                                .against(absent)
+                                .source("package app; @WebServlet(\"/\") public class Cart extends gone.Part {}"));
 
         berth.awaitLog(
                 "The listener app.Typo is missing",
@@ -211,7 +217,10 @@ class StartIT {
         berth.drop("newer", new TestApp().lib("a.jar", new TestApp().file("app/Version.class", servlet)))
                 .drop("unused", TestApp.version("1").lib("a.jar", new TestApp().file("lib/Unused.class", unused)));
 
-        berth.awaitLog("app.Version needs Java 99 and this is Java " + Runtime.version().feature(), "WEB-INF/lib/a.jar");
+        berth.awaitLog(
+                "app.Version needs Java 99 and this is Java "
+                        + Runtime.version().feature(),
+                "WEB-INF/lib/a.jar");
         berth.awaitText("/unused/version", "1");
     }
 
@@ -226,7 +235,8 @@ class StartIT {
         berth.drop("eager", TestApp.version("good")).awaitText("/eager/version", "good");
 
         berth.drop("eager", TestApp.version("bad").source(servlet.formatted("ServletException")));
-        berth.awaitLog("eager#2 refused", "in app.Eager.init (Eager.java:4): jakarta.servlet.ServletException: no fuel");
+        berth.awaitLog(
+                "eager#2 refused", "in app.Eager.init (Eager.java:4): jakarta.servlet.ServletException: no fuel");
         berth.drop("eager", TestApp.version("bad").source(servlet.formatted("UnavailableException")));
         berth.awaitLog("eager#3 refused", "UnavailableException: no fuel");
 

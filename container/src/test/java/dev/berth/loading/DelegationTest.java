@@ -83,7 +83,8 @@ class DelegationTest {
         assertThat(app.loadClass("javax.xml.XMLConstants")).isSameAs(javax.xml.XMLConstants.class);
         assertThat(app.loadClass("jakarta.servlet.Servlet")).isSameAs(Servlet.class);
         assertThat(app.getResource("jakarta/servlet/Servlet.class").toString()).doesNotContain("impostors");
-        assertThat(app.loadClass("jakarta.servlet.jsp.jstl.Own").getClassLoader()).isSameAs(app);
+        assertThat(app.loadClass("jakarta.servlet.jsp.jstl.Own").getClassLoader())
+                .isSameAs(app);
     }
 
     @Test
@@ -95,7 +96,8 @@ class DelegationTest {
                 assertThat(loader.getResourceAsStream(Rule.path(name))).isNull();
             }
             assertThat(loader.getResource("simplelogger.properties")).isNull();
-            assertThat(loader.getResource("jakarta/servlet/../../simplelogger.properties")).isNull();
+            assertThat(loader.getResource("jakarta/servlet/../../simplelogger.properties"))
+                    .isNull();
             assertThat(Collections.list(loader.getResources("META-INF/services/org.slf4j.spi.SLF4JServiceProvider")))
                     .isEmpty();
         }

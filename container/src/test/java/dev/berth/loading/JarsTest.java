@@ -58,7 +58,11 @@ class JarsTest {
             Path jar = loaders.jar(name, library);
             Class<?> type = loaders.app(jar).loadClass("lib.Which");
 
-            assertThat(Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI())).isEqualTo(jar);
+            assertThat(Path.of(type.getProtectionDomain()
+                            .getCodeSource()
+                            .getLocation()
+                            .toURI()))
+                    .isEqualTo(jar);
             assertThat(type.getPackage().getImplementationVersion()).isEqualTo("4.2");
         }
     }
@@ -69,8 +73,12 @@ class JarsTest {
                 "a.jar",
                 which("base")
                         .file(MANIFEST, "Manifest-Version: 1.0\nMulti-Release: true\n")
-                        .file("META-INF/versions/11/" + WHICH, which("eleven").classes().get(WHICH))
-                        .file("META-INF/versions/99/" + WHICH, which("future").classes().get(WHICH)));
+                        .file(
+                                "META-INF/versions/11/" + WHICH,
+                                which("eleven").classes().get(WHICH))
+                        .file(
+                                "META-INF/versions/99/" + WHICH,
+                                which("future").classes().get(WHICH)));
 
         assertThat(which(loaders.app(jar))).isEqualTo("eleven");
         assertThat(which(loaders.app(jar))).isEqualTo("eleven");
@@ -142,10 +150,21 @@ class JarsTest {
 
     private Path sign(Path jar) throws Exception {
         Path store = folder.resolve("keys.p12");
-        String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
         Process making = new ProcessBuilder(
-                        keytool, "-genkeypair", "-keyalg", "EC", "-alias", "test", "-dname", "CN=test",
-                        "-storepass", "secret", "-keystore", store.toString())
+                        keytool,
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-alias",
+                        "test",
+                        "-dname",
+                        "CN=test",
+                        "-storepass",
+                        "secret",
+                        "-keystore",
+                        store.toString())
                 .redirectErrorStream(true)
                 .start();
         String output = new String(making.getInputStream().readAllBytes(), UTF_8);
