@@ -264,6 +264,15 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <!-- Linking each string concatenation at run time slows the launch. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
@@ -283,6 +292,13 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>**/module-info.class</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- Berth has its own, which gives each generation a namespace. -->
+                  <artifact>org.eclipse.jetty:jetty-jndi</artifact>
+                  <excludes>
+                    <exclude>jndi.properties</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -1,0 +1,76 @@
+package dev.berth.cli;
+
+import dev.berth.admin.Admin;
+import dev.berth.admin.AdminSettings;
+import dev.berth.config.Home;
+import dev.berth.config.Setting;
+import dev.berth.config.Settings;
+import dev.berth.deploy.Container;
+import dev.berth.problem.Log;
+import dev.berth.problem.Refusal;
+import dev.berth.problem.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.eclipse.jetty.util.URIUtil;
+
+/** Runs the container until the process is told to end. */
+final class ServeCommand {
+    private static final int MOST_LINKS = 20;
+
+    private ServeCommand() {}
+
+    static int run(Home home, Map<String, String> flags) {
+        List<Setting<?>> known = new ArrayList<>(Container.serverSettings());
+        known.addAll(AdminSettings.SERVER);
+        Settings settings;
+        try {
+            settings = Settings.ofServer(home, known, flags, System.getenv());
+        } catch (Refusal refusal) {
+            return refuse(refusal, 2);
+        }
+        try {
+            serve(home, settings);
+            return 0;
+        } catch (Refusal refusal) {
+            return refuse(refusal, 1);
+        }
+    }
+
+    private static void serve(Home home, Settings settings) throws Refusal {
+        Container container = Container.open(home, settings);
+        try (Admin admin = Admin.start(container, home, settings)) {
+            CompletableFuture<Void> signal = Signals.toEnd();
+            // For an app that calls System.exit.
+            Runtime.getRuntime().addShutdownHook(new Thread(container::close, "berth-shutdown"));
+            Log.info("Berth listens on " + container.uri() + " and watches " + home.deploy());
+            Log.info("the admin port is " + admin.uri() + "; berth console prints a link to its page");
+            container.start();
+            Thread announcer = new Thread(() -> announce(container), "berth-ready");
+            announcer.setDaemon(true);
+            announcer.start();
+            signal.join();
+            Log.info("Berth is stopping; its apps drain first");
+            container.close();
+            Log.info("Berth has stopped");
+        }
+    }
+
+    private static void announce(Container container) {
+        container.awaitReady();
+        Log.info(
+                "ready",
+                container.apps().stream()
+                        .filter(app -> app.generation() > 0)
+                        .limit(MOST_LINKS)
+                        .map(app -> app.path().equals("/") ? "" : URIUtil.encodePath(app.path().substring(1)) + "/")
+                        .map(path -> container.uri() + path)
+                        .toArray(String[]::new));
+    }
+
+    private static int refuse(Refusal refusal, int status) {
+        System.err.println("berth: " + Words.plain(refusal.problem().toString()));
+        return status;
+    }
+}

@@ -1,0 +1,241 @@
+package dev.berth.deploy;
+
+import dev.berth.config.Settings;
+import dev.berth.problem.Log;
+import dev.berth.problem.Problem;
+import dev.berth.problem.Refusal;
+import dev.berth.store.Snapshot;
+import dev.berth.store.Store;
+import dev.berth.watch.Drop;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which version of one app should serve. Its methods run on the app's {@link Serial}. */
+final class Deployer {
+    private final String app;
+    private final Parts parts;
+    private final Store store;
+    private final Generations generations;
+    private volatile @Nullable Problem problem;
+    private volatile boolean rolledBack;
+
+    /** The time stamp of the drop that last served. People touch a WAR or a web.xml to reload. */
+    private long touched;
+
+    Deployer(String app, Parts parts, Generations generations) {
+        this.app = app;
+        this.parts = parts;
+        this.store = parts.store();
+        this.generations = generations;
+    }
+
+    /** Brings the app in line with its drop. */
+    void follow(Drop drop) throws Refusal {
+        attempt(() -> {
+            Settings settings = settings();
+            try (Snapshot snapshot = takeWhole(drop, settings)) {
+                if (snapshot != null) {
+                    try (Snapshot pinned = store.pinned(app, snapshot.id()).orElse(null)) {
+                        serve(new Version(pinned == null ? snapshot : pinned, settings), drop);
+                        setRolledBack(pinned != null);
+                    }
+                }
+            }
+        });
+    }
+
+    /** Null where the drop changed while it was copied. The watcher reports it again once it is complete. */
+    private @Nullable Snapshot takeWhole(Drop drop, Settings settings) throws Refusal {
+        try {
+            Snapshot snapshot = store.take(app, drop.path(), settings);
+            if (drop.unchanged()) {
+                return snapshot;
+            }
+            snapshot.close();
+        } catch (Refusal refusal) {
+            if (drop.unchanged()) {
+                throw refusal;
+            }
+        }
+        return null;
+    }
+
+    private void serve(Version version, Drop drop) throws Refusal {
+        Snapshot.Change change = drop.touched() == touched ? changeTo(version) : Snapshot.Change.CODE;
+        if (change == Snapshot.Change.PAGES && !drop.isWar()) {
+            generations.showPages(version.snapshot());
+        } else if (change != Snapshot.Change.NONE) {
+            replace(version);
+        }
+        touched = drop.touched();
+        problem = null;
+    }
+
+    private Snapshot.Change changeTo(Version version) {
+        Version now = generations.servingVersion();
+        return now == null || !now.settings().sameAs(version.settings()) || !generations.onCurrentSharedLoader()
+                ? Snapshot.Change.CODE
+                : version.snapshot().since(now.snapshot());
+    }
+
+    /** After a change to lib/ or to the settings, which may also be what a refused drop was waiting for. */
+    void reconsider(@Nullable Drop drop) throws Refusal {
+        try {
+            if (drop != null) {
+                follow(drop);
+            }
+        } finally {
+            Version now = generations.servingVersion();
+            if (now != null) {
+                Version wanted = new Version(now.snapshot(), settingsOr(now.settings()));
+                // A refused version with this same snapshot has just been tried.
+                if (changeTo(wanted) != Snapshot.Change.NONE && !generations.lastTried(wanted)) {
+                    attempt(() -> generations.replace(wanted));
+                }
+            }
+        }
+    }
+
+    void stalled(Problem why) throws Refusal {
+        attempt(() -> {
+            throw new Refusal(why);
+        });
+    }
+
+    /** Serves a WAR or directory that is not in deploy/ yet. A refusal leaves no trace in the app's state. */
+    void deploy(Path source, Consumer<String> progress) throws Refusal {
+        attempt(() -> {
+            Settings settings = settings();
+            progress.accept("checking");
+            try (Snapshot snapshot = store.take(app, source, settings)) {
+                progress.accept("starting " + app + "#" + (generations.last() + 1));
+                replace(new Version(snapshot, settings));
+            }
+            setRolledBack(false);
+            problem = null;
+        });
+    }
+
+    void adopt(@Nullable Drop drop) {
+        touched = drop == null ? 0 : drop.touched();
+    }
+
+    /** A new generation of what serves, or of the drop where nothing does. */
+    void reload(@Nullable Drop drop) throws Refusal {
+        Version now = generations.servingVersion();
+        if (drop != null && (now == null || problem != null)) {
+            touched = 0;
+            follow(drop);
+        } else if (now != null) {
+            attempt(() -> generations.replace(new Version(now.snapshot(), settings())));
+        } else {
+            throw new Refusal(app + " has no complete drop yet.", "");
+        }
+    }
+
+    void rollBack(@Nullable Drop drop) throws Refusal {
+        Version now = generations.servingVersion();
+        try (Snapshot earlier = now == null ? null : store.previousGood(app, now.snapshot()).orElse(null)) {
+            if (earlier == null) {
+                throw new Refusal(app + " has no earlier snapshot to return to.", "Deploy the version that you want.");
+            }
+            String dropId = idOf(drop);
+            attempt(() -> generations.replace(new Version(earlier, settings())));
+            store.pin(app, dropId, earlier);
+            adopt(drop);
+            rolledBack = true;
+            problem = null;
+        }
+    }
+
+    /** A drop that cannot be taken has no id. While it stays so, the last good snapshot serves in any case. */
+    private String idOf(@Nullable Drop drop) {
+        try (Snapshot snapshot = drop == null ? null : store.take(app, drop.path(), settings())) {
+            return snapshot == null ? "" : snapshot.id();
+        } catch (Refusal broken) {
+            return "";
+        }
+    }
+
+    void undeploy() {
+        parts.outcomes().undeployed(app, generations.serving());
+        generations.retireServing();
+        store.forget(app);
+        problem = null;
+        rolledBack = false;
+    }
+
+    private void replace(Version version) throws Refusal {
+        version.snapshot().notes().forEach(note -> Log.info(app + ": " + note));
+        generations.replace(version);
+    }
+
+    /** Reports a refusal, and sees to it that the app serves if any version of it can. */
+    private void attempt(Serial.Job job) throws Refusal {
+        String before = generations.servingName();
+        if (before == null) {
+            generations.route.hold(parts.settings().get(DeploySettings.HOLD_TIME));
+        }
+        generations.forgetFailure();
+        try {
+            job.run();
+        } catch (Refusal refusal) {
+            Problem found = parts.outcomes().refused(app, generations.failed(), before, generations.servingName(), refusal);
+            if (before == null) {
+                serveLastGood();
+            }
+            problem = found;
+            throw new Refusal(found);
+        } catch (RuntimeException | Error fault) {
+            problem = new Problem("Berth itself failed: " + fault + ".", "See its log.");
+            throw fault;
+        } finally {
+            if (generations.serving() == null && problem != null) {
+                generations.route.refuse();
+            }
+        }
+    }
+
+    private void serveLastGood() {
+        try (Snapshot good = store.lastGood(app).orElse(null)) {
+            if (good != null) {
+                Version version = new Version(good, settings());
+                if (!generations.lastTried(version)) {
+                    generations.replace(version);
+                    Log.warn(generations.servingName() + " is the last good snapshot, and serves in place of the drop");
+                }
+            }
+        } catch (Refusal refusal) {
+            Log.warn(app + "'s last good snapshot does not start either. " + refusal.problem().what());
+        }
+    }
+
+    private void setRolledBack(boolean pinned) {
+        rolledBack = pinned;
+        if (!pinned) {
+            store.unpin(app);
+        }
+    }
+
+    private Settings settings() throws Refusal {
+        return Settings.ofApp(parts.home(), app, KnownSettings.APP);
+    }
+
+    private Settings settingsOr(Settings fallback) {
+        try {
+            return settings();
+        } catch (Refusal broken) {
+            return fallback;
+        }
+    }
+
+    @Nullable
+    Problem problem() {
+        return problem;
+    }
+
+    boolean rolledBack() {
+        return rolledBack;
+    }
+}

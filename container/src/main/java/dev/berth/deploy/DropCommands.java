@@ -1,0 +1,93 @@
+package dev.berth.deploy;
+
+import dev.berth.problem.Log;
+import dev.berth.problem.Refusal;
+import dev.berth.watch.DropFolder;
+import dev.berth.watch.Watcher;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.commons.io.FileUtils;
+
+/** The two commands that change deploy/. The watcher looks away meanwhile, so that each change is acted on once. */
+final class DropCommands {
+    private final Apps apps;
+    private final Watcher watcher;
+    private final DropFolder folder;
+
+    DropCommands(Apps apps, Watcher watcher, DropFolder folder) {
+        this.apps = apps;
+        this.watcher = watcher;
+        this.folder = folder;
+    }
+
+    AppStatus deploy(String name, Path source, Consumer<String> progress) throws Refusal {
+        DropFolder.checkName(name);
+        folder.checkWritable();
+        App app = apps.named(name);
+        Path staged = folder.stage();
+        try {
+            copy(source, staged);
+            app.serial.now(() -> serveThenInstall(app, staged, progress));
+            return app.status();
+        } finally {
+            folder.discard(staged);
+        }
+    }
+
+    private void serveThenInstall(App app, Path staged, Consumer<String> progress) throws Refusal {
+        app.appear();
+        try {
+            app.deployer.deploy(staged, progress);
+        } catch (Refusal refusal) {
+            if (app.generations.serving() == null && watcher.current(app.name).isEmpty()) {
+                app.vanish();
+                app.undeploy();
+            }
+            throw refusal;
+        }
+        watcher.pause(app.name);
+        try {
+            report(app, folder.install(app.name, staged));
+        } catch (Refusal refusal) {
+            throw new Refusal(
+                    "The new version serves, but only until a restart. " + refusal.problem().what(),
+                    refusal.problem().action());
+        } finally {
+            app.installed(watcher.resume(app.name).orElse(null));
+        }
+    }
+
+    void undeploy(App app) throws Refusal {
+        folder.checkWritable();
+        app.serial.now(() -> {
+            watcher.pause(app.name);
+            try {
+                report(app, folder.remove(app.name));
+                app.vanish();
+            } finally {
+                watcher.resume(app.name).ifPresent(app::dropped);
+            }
+            app.undeploy();
+        });
+        app.generations.retired().join();
+    }
+
+    private static void report(App app, List<Path> setAside) {
+        setAside.forEach(path -> Log.info(app.name + "'s earlier drop is set aside as " + path));
+    }
+
+    private static void copy(Path source, Path target) throws Refusal {
+        try {
+            if (Files.isDirectory(source)) {
+                FileUtils.copyDirectory(source.toFile(), target.toFile());
+            } else {
+                Files.copy(source, target);
+            }
+        } catch (IOException e) {
+            throw new Refusal(source + " could not be copied: " + e + ".", "Check the file and the free disk space.");
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.berth.deploy;
+
+import dev.berth.problem.Refusal;
+import dev.berth.problem.Words;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Runs an app's code on a throwaway thread, so that its thread-locals die with it and a hang has a time limit. */
+final class Errand {
+    private Errand() {}
+
+    @FunctionalInterface
+    interface Work {
+        void run() throws Exception;
+    }
+
+    /** The work did not end in time. It has been interrupted, but may still be running. */
+    static final class Overdue extends Refusal {
+        Overdue(String what, String action) {
+            super(what, action);
+        }
+    }
+
+    /** Starts a thread that inherits no thread-local. */
+    static Thread thread(String name, Runnable job) {
+        Thread thread = new Thread(null, job, name, 0, false);
+        thread.setContextClassLoader(Errand.class.getClassLoader());
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+
+    /**
+     * Does the work and waits for it.
+     *
+     * @param verb "start" or "stop", which is also how the setting for the limit begins
+     */
+    static void run(String generation, String verb, Duration limit, Work work) throws Refusal {
+        FutureTask<Boolean> task = new FutureTask<>(() -> {
+            work.run();
+            return true;
+        });
+        Thread thread = thread("berth-" + verb + " " + generation, task);
+        try {
+            task.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+            thread.join();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof Refusal refusal
+                    ? refusal
+                    : new Refusal("Its " + verb + " threw " + e.getCause() + ".", "Mend the app and drop it again.");
+        } catch (TimeoutException | InterruptedException e) {
+            String place = Arrays.stream(thread.getStackTrace())
+                    .filter(frame -> generation.equals(frame.getClassLoaderName()))
+                    .findFirst()
+                    .map(frame -> " It was at " + frame + ".")
+                    .orElse("");
+            thread.interrupt();
+            throw new Overdue(
+                    "It did not " + verb + " within " + Words.time(limit) + "." + place,
+                    "Find what it waits for, or raise " + verb + "-time.");
+        }
+    }
+}

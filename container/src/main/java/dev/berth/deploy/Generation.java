@@ -1,0 +1,189 @@
+package dev.berth.deploy;
+
+import dev.berth.config.AppName;
+import dev.berth.config.Settings;
+import dev.berth.engine.WebApp;
+import dev.berth.loading.AppLoader;
+import dev.berth.loading.SharedLoader;
+import dev.berth.naming.Naming;
+import dev.berth.problem.Log;
+import dev.berth.problem.Refusal;
+import dev.berth.problem.Words;
+import dev.berth.serving.Entrance;
+import dev.berth.serving.Route;
+import dev.berth.sessions.GenerationSessions;
+import dev.berth.store.Root;
+import dev.berth.store.Snapshot;
+import dev.berth.unloading.Tracked;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListSet;
+import org.eclipse.jetty.util.URIUtil;
+import org.jspecify.annotations.Nullable;
+
+/** One snapshot running in one class loader. It holds that loader, so nothing may keep it once it has retired. */
+final class Generation {
+    final int number;
+    final Settings settings;
+    final AppLoader loader;
+    final Set<String> patched = new ConcurrentSkipListSet<>();
+
+    private final String app;
+    private final Parts parts;
+    private final Root root;
+    private final Tracked tracked;
+    private final WebApp webApp;
+    private final GenerationSessions sessions;
+    private final Entrance entrance;
+    private volatile Snapshot snapshot;
+    private volatile AutoCloseable resources = () -> {};
+    private volatile String state = "starting";
+    private volatile @Nullable Instant since;
+
+    /** Runs none of the app's code. */
+    Generation(Parts parts, String app, int number, Version version, Root root) {
+        this.parts = parts;
+        this.app = app;
+        this.number = number;
+        this.settings = version.settings();
+        this.snapshot = version.snapshot().share();
+        this.root = root;
+        String name = app + "#" + number;
+        loader = new AppLoader(
+                name,
+                root.classPath(),
+                root.digests(),
+                parts.shared().acquire(),
+                settings.get(DeploySettings.PARENT_FIRST),
+                parts.settings());
+        tracked = parts.unloader().track(app, number, loader, loader::classCount);
+        webApp = parts.engine().create(app, name, root.dir(), root.temp(), loader, root.digests(), settings);
+        sessions = parts.sessions().install(app, name, webApp.context());
+        entrance = parts.web().entranceTo(webApp.context(), sessions);
+    }
+
+    String name() {
+        return loader.getName();
+    }
+
+    String sharedName() {
+        return loader.shared().getName();
+    }
+
+    Version version() {
+        return new Version(snapshot, settings);
+    }
+
+    /** Starts the app, and returns once it is fit to serve. */
+    void start() throws Refusal {
+        Errand.run(name(), "start", settings.get(DeploySettings.START_TIME), () -> {
+            parts.web().awaitStarted();
+            parts.logins().install(webApp.context());
+            resources = Naming.install(app, webApp.context(), root.dir(), settings);
+            webApp.start();
+            String health = settings.get(DeploySettings.HEALTH_PATH);
+            if (!health.isEmpty()) {
+                String base = app.equals("ROOT") ? "" : URIUtil.encodePath(AppName.path(app));
+                parts.web().requireHealth(entrance, base + health, settings.get(DeploySettings.HEALTH_TIME));
+            }
+            root.started();
+        });
+    }
+
+    /** The switch. */
+    void serve(Route route) {
+        sessions.serving();
+        since = Instant.now();
+        state = "serving";
+        route.switchTo(entrance);
+    }
+
+    /** Shows edited static files, JSPs and tag files in place. */
+    void showPages(Snapshot edited) throws Refusal {
+        root.showPages(edited);
+        webApp.pagesChanged();
+        Snapshot before = snapshot;
+        snapshot = edited.share();
+        before.close();
+    }
+
+    /** Drains and stops. The result completes once the loader is cured and closed, and the root is put away. */
+    CompletableFuture<Void> retire(Route route) {
+        state = "draining";
+        drain(route);
+        step(sessions::retire);
+        step(() -> {
+            try (AutoCloseable pools = resources) {
+                webApp.stop();
+            }
+        });
+        parts.web().forget(webApp.context());
+        return tracked.retire(new PutAway(root, snapshot, parts.shared(), loader.shared()));
+    }
+
+    private void drain(Route route) {
+        Duration limit = parts.settings().get(DeploySettings.DRAIN_TIME);
+        Duration sockets = parts.settings().get(DeploySettings.SOCKET_TIME);
+        long began = System.nanoTime();
+        step(() -> webApp.closeSockets(sockets.compareTo(limit) < 0 ? sockets : limit));
+        // Quick requests follow their busy session here until the first wait ends. The second lets those finish.
+        if (!route.drain(entrance, limit.minusNanos(System.nanoTime() - began))
+                && !route.drain(entrance, Duration.ofSeconds(1))) {
+            Log.warn(
+                    name() + " cuts off " + Words.count(entrance.inFlight(), "request") + " after " + Words.time(limit),
+                    "Raise drain-time if requests may take that long.");
+            parts.web().cutOff(loader);
+            route.drain(entrance, Duration.ofMillis(500));
+        }
+    }
+
+    private void step(Errand.Work work) {
+        try {
+            Errand.run(name(), "stop", parts.settings().get(DeploySettings.STOP_TIME), work);
+        } catch (Refusal refusal) {
+            Log.warn(name() + " is retired all the same. " + refusal.problem().what(), refusal.problem().action());
+        }
+    }
+
+    /** Not a lambda, which would capture the generation and so hold its loader. */
+    private record PutAway(Root root, Snapshot snapshot, SharedLoaders loaders, SharedLoader parent)
+            implements Runnable {
+        @Override
+        public void run() {
+            try (snapshot) {
+                root.retire();
+            } finally {
+                loaders.release(parent);
+            }
+        }
+    }
+
+    int inFlight() {
+        return entrance.inFlight();
+    }
+
+    int sessionCount() {
+        return sessions.count();
+    }
+
+    boolean isStarting() {
+        return state.equals("starting");
+    }
+
+    @Nullable
+    Instant since() {
+        return since;
+    }
+
+    LoaderStatus status() {
+        List<String> classPath = loader.classPath().stream()
+                .map(entry -> root.dir().relativize(entry))
+                .map(Path::toString)
+                .toList();
+        return new LoaderStatus(name(), sharedName(), state, loader.classCount(), classPath);
+    }
+}
