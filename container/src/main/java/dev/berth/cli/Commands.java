@@ -26,6 +26,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = "%nExit status: 0 done, 1 the thing failed or leaked, 2 wrong use.")
 final class Commands {
     private static final List<Map.Entry<String, Class<?>>> ALL = List.of(
+            entry("serve", ServeOptions.class),
+
             // run
 
             entry("user", UserCommand.class),
