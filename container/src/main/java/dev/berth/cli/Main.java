@@ -28,7 +28,8 @@ public final class Main {
     /** Moves leading options behind the command, which is {@code serve} where there is none. */
     private static List<String> commandFirst(List<String> words) {
         int command = 0;
-        while (command < words.size() && SERVE_OPTIONS.contains(words.get(command).split("=", 2)[0])) {
+        while (command < words.size()
+                && SERVE_OPTIONS.contains(words.get(command).split("=", 2)[0])) {
             command = Math.min(words.size(), command + (words.get(command).contains("=") ? 1 : 2));
         }
         List<String> ordered = new ArrayList<>(words.subList(command, words.size()));

@@ -60,7 +60,9 @@ final class ServeCommand {
                 container.apps().stream()
                         .filter(app -> app.generation() > 0)
                         .limit(MOST_LINKS)
-                        .map(app -> app.path().equals("/") ? "" : URIUtil.encodePath(app.path().substring(1)) + "/")
+                        .map(app -> app.path().equals("/")
+                                ? ""
+                                : URIUtil.encodePath(app.path().substring(1)) + "/")
                         .map(path -> container.uri() + path)
                         .toArray(String[]::new));
     }

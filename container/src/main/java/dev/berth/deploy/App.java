@@ -58,6 +58,16 @@ final class App {
         serial.later(() -> settle(() -> deployer.stalled(problem)));
     }
 
+    /** For an app found at start: an upload that goes on and on must not keep it from serving. */
+    void serveLastGoodIfStillArriving() {
+        serial.later(() -> {
+            if (latest == null && listed() && !settled.isDone()) {
+                deployer.serveLastGood();
+                settled.complete(true);
+            }
+        });
+    }
+
     /** The shared loader or the app's settings may have changed. */
     void reconsider() {
         serial.later(() -> deployer.reconsider(latest));

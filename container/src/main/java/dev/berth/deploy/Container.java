@@ -20,10 +20,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** A running Berth, as commands and the API see it. A method that changes an app waits for the outcome. */
 public final class Container implements AutoCloseable {
+    private static final int ARRIVAL_SECONDS = 8;
+
     private final Parts parts;
     private final Apps apps;
     private final Watcher watcher;
@@ -70,10 +73,13 @@ public final class Container implements AutoCloseable {
     /** Begins to watch and to serve. */
     public void start() {
         // The watcher goes first, so that the first request finds every app's route.
-        CompletableFuture<?>[] found =
-                watcher.start().stream().map(name -> apps.named(name).settled).toArray(CompletableFuture<?>[]::new);
+        List<App> found = watcher.start().stream().map(apps::named).toList();
         parts.web().start();
-        var unused = CompletableFuture.allOf(found).thenRun(() -> settled.complete(null));
+        var unused = CompletableFuture.allOf(
+                        found.stream().map(app -> app.settled).toArray(CompletableFuture<?>[]::new))
+                .thenRun(() -> settled.complete(null));
+        CompletableFuture.delayedExecutor(ARRIVAL_SECONDS, TimeUnit.SECONDS, Runnable::run)
+                .execute(() -> found.stream().filter(app -> !app.settled.isDone()).forEach(App::serveLastGoodIfStillArriving));
     }
 
     public URI uri() {

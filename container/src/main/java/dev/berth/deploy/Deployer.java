@@ -64,6 +64,7 @@ final class Deployer {
     private void serve(Version version, Drop drop) throws Refusal {
         Snapshot.Change change = drop.touched() == touched ? changeTo(version) : Snapshot.Change.CODE;
         if (change == Snapshot.Change.PAGES && !drop.isWar()) {
+            logNotes(version);
             generations.showPages(version.snapshot());
         } else if (change != Snapshot.Change.NONE) {
             replace(version);
@@ -136,7 +137,8 @@ final class Deployer {
 
     void rollBack(@Nullable Drop drop) throws Refusal {
         Version now = generations.servingVersion();
-        try (Snapshot earlier = now == null ? null : store.previousGood(app, now.snapshot()).orElse(null)) {
+        try (Snapshot earlier =
+                now == null ? null : store.previousGood(app, now.snapshot()).orElse(null)) {
             if (earlier == null) {
                 throw new Refusal(app + " has no earlier snapshot to return to.", "Deploy the version that you want.");
             }
@@ -167,8 +169,12 @@ final class Deployer {
     }
 
     private void replace(Version version) throws Refusal {
-        version.snapshot().notes().forEach(note -> Log.info(app + ": " + note));
+        logNotes(version);
         generations.replace(version);
+    }
+
+    private void logNotes(Version version) {
+        version.snapshot().notes().forEach(note -> Log.info(app + ": " + note));
     }
 
     /** Reports a refusal, and sees to it that the app serves if any version of it can. */
@@ -181,7 +187,8 @@ final class Deployer {
         try {
             job.run();
         } catch (Refusal refusal) {
-            Problem found = parts.outcomes().refused(app, generations.failed(), before, generations.servingName(), refusal);
+            Problem found =
+                    parts.outcomes().refused(app, generations.failed(), before, generations.servingName(), refusal);
             if (before == null) {
                 serveLastGood();
             }
@@ -197,7 +204,7 @@ final class Deployer {
         }
     }
 
-    private void serveLastGood() {
+    void serveLastGood() {
         try (Snapshot good = store.lastGood(app).orElse(null)) {
             if (good != null) {
                 Version version = new Version(good, settings());
@@ -207,7 +214,8 @@ final class Deployer {
                 }
             }
         } catch (Refusal refusal) {
-            Log.warn(app + "'s last good snapshot does not start either. " + refusal.problem().what());
+            Log.warn(app + "'s last good snapshot does not start either. "
+                    + refusal.problem().what());
         }
     }
 

@@ -53,7 +53,8 @@ final class DropCommands {
             report(app, folder.install(app.name, staged));
         } catch (Refusal refusal) {
             throw new Refusal(
-                    "The new version serves, but only until a restart. " + refusal.problem().what(),
+                    "The new version serves, but only until a restart. "
+                            + refusal.problem().what(),
                     refusal.problem().action());
         } finally {
             app.installed(watcher.resume(app.name).orElse(null));

@@ -90,12 +90,12 @@ final class Generation {
                 String base = app.equals("ROOT") ? "" : URIUtil.encodePath(AppName.path(app));
                 parts.web().requireHealth(entrance, base + health, settings.get(DeploySettings.HEALTH_TIME));
             }
-            root.started();
         });
     }
 
     /** The switch. */
     void serve(Route route) {
+        root.started();
         sessions.serving();
         since = Instant.now();
         state = "serving";
@@ -145,7 +145,9 @@ final class Generation {
         try {
             Errand.run(name(), "stop", parts.settings().get(DeploySettings.STOP_TIME), work);
         } catch (Refusal refusal) {
-            Log.warn(name() + " is retired all the same. " + refusal.problem().what(), refusal.problem().action());
+            Log.warn(
+                    name() + " is retired all the same. " + refusal.problem().what(),
+                    refusal.problem().action());
         }
     }
 

@@ -120,7 +120,8 @@ final class Generations {
         try {
             startAlone(before);
         } catch (Refusal again) {
-            Log.warn(app + "'s previous snapshot did not start again. " + again.problem().what());
+            Log.warn(app + "'s previous snapshot did not start again. "
+                    + again.problem().what());
         }
         failure = first;
     }

@@ -10,7 +10,7 @@ import dev.berth.store.Store;
 import dev.berth.unloading.Tracked;
 import dev.berth.unloading.Unloader;
 import java.nio.file.Path;
-import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,7 +20,7 @@ final class SharedLoaders {
     private final Store store;
     private final Settings settings;
     private final Unloader unloader;
-    private final Map<SharedLoader, Use> open = new IdentityHashMap<>();
+    private final Map<SharedLoader, Use> open = new LinkedHashMap<>();
     private final Object renewal = new Object();
     private int number;
     private SharedLoader current;
@@ -53,7 +53,8 @@ final class SharedLoaders {
                 return adopt(store.takeLib());
             } catch (Refusal refusal) {
                 Log.warn(
-                        "lib/ refused; the apps keep their shared loader. " + refusal.problem().what(),
+                        "lib/ refused; the apps keep their shared loader. "
+                                + refusal.problem().what(),
                         refusal.problem().action());
                 return false;
             }

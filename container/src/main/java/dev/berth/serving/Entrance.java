@@ -53,6 +53,8 @@ public final class Entrance {
         if (draining.compareAndSet(false, true)) {
             leave();
         }
-        return drained.copy().completeOnTimeout(false, limit.toNanos(), TimeUnit.NANOSECONDS).join();
+        return drained.copy()
+                .completeOnTimeout(false, limit.toNanos(), TimeUnit.NANOSECONDS)
+                .join();
     }
 }

@@ -82,7 +82,9 @@ public final class WebServer implements AutoCloseable {
         threads.dropThreadLocals();
         server.getScheduler().schedule(ThreadLocals::dropOwn, Duration.ZERO);
         for (var connector : server.getConnectors()) {
-            connector.getContainedBeans(ManagedSelector.class).forEach(each -> each.submit(selector -> ThreadLocals.dropOwn()));
+            connector
+                    .getContainedBeans(ManagedSelector.class)
+                    .forEach(each -> each.submit(selector -> ThreadLocals.dropOwn()));
         }
     }
 

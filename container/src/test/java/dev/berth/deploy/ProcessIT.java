@@ -20,10 +20,16 @@ class ProcessIT {
     void sigtermDrainsThenStopsTheAppBeforeItsOwnShutdownHook() throws Exception {
         try (Berth berth = new Berth(home)) {
             Gate gate = new Gate(berth);
-            berth.drop("shop", new TestApp()
-                    .servlet("Slow", "/slow", gate.code() + "System.out.println(\"request ends\"); out.print(\"done\");")
-                    .onStart("Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println(\"hook runs\")));")
-                    .onStop("System.out.println(\"app stops\");"));
+            berth.drop(
+                    "shop",
+                    new TestApp()
+                            .servlet(
+                                    "Slow",
+                                    "/slow",
+                                    gate.code() + "System.out.println(\"request ends\"); out.print(\"done\");")
+                            .onStart(
+                                    "Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println(\"hook runs\")));")
+                            .onStop("System.out.println(\"app stops\");"));
             berth.start();
             var answer = supplyAsync(() -> berth.text("/shop/slow"), job -> new Thread(job).start());
             gate.awaitReached();
@@ -63,7 +69,9 @@ class ProcessIT {
         try {
             Berth observer = new Berth(home);
             observer.awaitLog("INFO ready");
-            Files.write(folder.resolve("deploy/shop.war"), TestApp.version("v1").file("index.jsp", "${1 + 1}").zip());
+            Files.write(
+                    folder.resolve("deploy/shop.war"),
+                    TestApp.version("v1").file("index.jsp", "${1 + 1}").zip());
             observer.awaitLog("shop#1 serving");
             String url = observer.log().replaceFirst("(?s).*listens on (\\S+) .*", "$1");
             assertThat(observer.given().get(url + "shop/").asString()).isEqualTo("2");

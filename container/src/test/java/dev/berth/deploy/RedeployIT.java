@@ -8,6 +8,7 @@ import dev.berth.e2e.Berth;
 import dev.berth.e2e.Gate;
 import dev.berth.e2e.Load;
 import dev.berth.e2e.TestApp;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,11 +42,19 @@ class RedeployIT {
 
     @Test
     void redeploysUnderLoadLoseNoRequestAndTheJvmUnloadsEachOldVersion() throws Exception {
-        berth.drop("shop", TestApp.version("v1").source("package shop; @WebListener public class Witness implements ServletContextListener {}"));
+        berth.drop(
+                "shop",
+                TestApp.version("v1")
+                        .source(
+                                "package shop; @WebListener public class Witness implements ServletContextListener {}"));
         berth.awaitText("/shop/version", "v1");
         try (Load load = new Load(berth, "/shop/version", 4)) {
             for (int n = 2; n <= 6; n++) {
-                berth.drop("shop", TestApp.version("v" + n).source("package shop; @WebListener public class Witness implements ServletContextListener {}"));
+                berth.drop(
+                        "shop",
+                        TestApp.version("v" + n)
+                                .source(
+                                        "package shop; @WebListener public class Witness implements ServletContextListener {}"));
                 berth.awaitText("/shop/version", "v" + n);
                 load.awaitMore();
             }
@@ -58,9 +67,11 @@ class RedeployIT {
     void slowAndAsyncRequestsFinishOnTheGenerationThatTheyBeganOn() throws Exception {
         Gate slow = new Gate(berth);
         Gate async = new Gate(berth);
-        berth.drop("slow", TestApp.version("v1")
-                .servlet("Slow", "/slow", slow.code() + "out.print(\"slow v1\");")
-                .servlet("Async", "/async", """
+        berth.drop(
+                "slow",
+                TestApp.version("v1")
+                        .servlet("Slow", "/slow", slow.code() + "out.print(\"slow v1\");")
+                        .servlet("Async", "/async", """
                         AsyncContext async = request.startAsync();
                         async.setTimeout(0);
                         new Thread(new FutureTask<>(() -> { %s async.dispatch("/version"); return 0; })).start();
@@ -83,7 +94,7 @@ class RedeployIT {
     @Test
     void anIdleKeepAliveConnectionDoesNotHoldTheOldLoader() throws Exception {
         berth.drop("idle", TestApp.version("v1")).awaitText("/idle/version", "v1");
-        try (Socket socket = new Socket("127.0.0.1", berth.port())) {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), berth.port())) {
             byte[] request = "GET /idle/version HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(UTF_8);
             HttpTester.Input input = HttpTester.from(socket.getInputStream());
             socket.getOutputStream().write(request);
@@ -158,7 +169,9 @@ class RedeployIT {
 
     @Test
     void changedSettingsRedeployTheAppAndBadOnesLeaveItServing() throws Exception {
-        berth.drop("tuned", new TestApp().servlet("Colour", "/", "out.print(getServletContext().getInitParameter(\"colour\"));"));
+        berth.drop(
+                "tuned",
+                new TestApp().servlet("Colour", "/", "out.print(getServletContext().getInitParameter(\"colour\"));"));
         berth.awaitText("/tuned/", "null");
         berth.appSettings("tuned", "param.colour=red").awaitText("/tuned/", "red");
         berth.appSettings("tuned", "param.colour=blue", "stop-frist=true");
@@ -173,7 +186,8 @@ class RedeployIT {
         berth.awaitText("/fit/version", "v1");
 
         berth.drop("fit", TestApp.version("v2").servlet("Health", "/health", "response.setStatus(500);"));
-        berth.await(() -> assertThat(berth.log()).containsPattern("fit#\\d refused; fit#\\d keeps serving. Its health path /fit/health answered 500"));
+        berth.await(() -> assertThat(berth.log())
+                .containsPattern("fit#\\d refused; fit#\\d keeps serving. Its health path /fit/health answered 500"));
         assertThat(berth.text("/fit/version")).isEqualTo("v1");
 
         berth.drop("fit", TestApp.version("v3").servlet("Health", "/health", """

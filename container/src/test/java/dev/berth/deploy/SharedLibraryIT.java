@@ -11,7 +11,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SharedLibraryIT {
     private static TestApp library(String word) {
-        return new TestApp().source("package lib; public class Lib { public static String word() { return \"" + word + "\"; } }");
+        return new TestApp()
+                .source("package lib; public class Lib { public static String word() { return \"" + word + "\"; } }");
     }
 
     private static TestApp user() {
@@ -20,9 +21,14 @@ class SharedLibraryIT {
 
     @Test
     void aChangedJarMovesEveryAppAndTheOldSharedLoaderUnloads(@TempDir Path home) throws Exception {
-        try (Berth berth = new Berth(home).lib("lib.jar", library("old")).drop("a", user()).drop("b", user()).start()) {
+        try (Berth berth = new Berth(home)
+                .lib("lib.jar", library("old"))
+                .drop("a", user())
+                .drop("b", user())
+                .start()) {
             assertThat(berth.text("/a/")).isEqualTo("old");
-            berth.drop("b", user().onStart("throw new IllegalStateException();")).awaitLog("b#2 refused");
+            berth.drop("b", user().onStart("throw new IllegalStateException();"))
+                    .awaitLog("b#2 refused");
             try (Load a = new Load(berth, "/a/", 2);
                     Load b = new Load(berth, "/b/", 2)) {
                 berth.lib("lib.jar", library("new"));
@@ -38,7 +44,8 @@ class SharedLibraryIT {
 
     @Test
     void anAppThatLackedALibraryStartsOnceItIsThere(@TempDir Path home) throws Exception {
-        try (Berth berth = new Berth(home).drop("a", user().onStart("lib.Lib.word();")).start()) {
+        try (Berth berth =
+                new Berth(home).drop("a", user().onStart("lib.Lib.word();")).start()) {
             assertThat(berth.get("/a/").statusCode()).isEqualTo(503);
             berth.lib("lib.jar", library("here")).awaitText("/a/", "here");
         }

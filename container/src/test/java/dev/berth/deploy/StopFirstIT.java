@@ -77,7 +77,9 @@ class StopFirstIT {
                         new javax.management.StandardMBean(new Runnable() { public void run() {} }, Runnable.class),
                         new javax.management.ObjectName("shop:type=Stock"));""";
         redeploysWithNoFailedRequest(
-                "mbean", TestApp.version("v1").onStart(register), TestApp.version("v2").onStart(register));
+                "mbean",
+                TestApp.version("v1").onStart(register),
+                TestApp.version("v2").onStart(register));
         berth.awaitLog("mbean#2 cannot run beside mbean#1");
     }
 
@@ -86,7 +88,10 @@ class StopFirstIT {
         String name = System.mapLibraryName("syslookup");
         Path library = Files.copy(Path.of(System.getProperty("java.home"), "lib", name), berth.home.resolve(name));
         String load = "System.load(\"" + library + "\");";
-        redeploysWithNoFailedRequest("jni", TestApp.version("v1").onStart(load), TestApp.version("v2").onStart(load));
+        redeploysWithNoFailedRequest(
+                "jni",
+                TestApp.version("v1").onStart(load),
+                TestApp.version("v2").onStart(load));
         berth.awaitLog("jni#2 cannot run beside jni#1", "jni#1 unloaded");
     }
 
