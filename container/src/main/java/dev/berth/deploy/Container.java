@@ -79,7 +79,8 @@ public final class Container implements AutoCloseable {
                         found.stream().map(app -> app.settled).toArray(CompletableFuture<?>[]::new))
                 .thenRun(() -> settled.complete(null));
         CompletableFuture.delayedExecutor(ARRIVAL_SECONDS, TimeUnit.SECONDS, Runnable::run)
-                .execute(() -> found.stream().filter(app -> !app.settled.isDone()).forEach(App::serveLastGoodIfStillArriving));
+                .execute(() ->
+                        found.stream().filter(app -> !app.settled.isDone()).forEach(App::serveLastGoodIfStillArriving));
     }
 
     public URI uri() {

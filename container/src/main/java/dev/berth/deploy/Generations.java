@@ -10,8 +10,8 @@ import dev.berth.store.Snapshot;
 import dev.berth.unloading.Verdict;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -27,7 +27,7 @@ final class Generations {
     private final String app;
     private final Parts parts;
     private final List<Generation> open = new CopyOnWriteArrayList<>();
-    private final Set<CompletableFuture<Void>> retiring = ConcurrentHashMap.newKeySet();
+    private final Map<Integer, CompletableFuture<Void>> retiring = new ConcurrentHashMap<>();
     private volatile @Nullable Generation serving;
     private int last;
     private @Nullable Failure failure;
@@ -166,7 +166,8 @@ final class Generations {
 
     private void retire(Generation generation) {
         CompletableFuture<Void> done = new CompletableFuture<>();
-        retiring.add(done);
+        int number = generation.number;
+        retiring.put(number, done);
         Errand.thread("berth-retire " + generation.name(), () -> {
             CompletableFuture<Void> closed = CompletableFuture.completedFuture(null);
             try {
@@ -174,7 +175,7 @@ final class Generations {
             } finally {
                 open.remove(generation);
                 var unused = closed.whenComplete((nothing, fault) -> {
-                    retiring.remove(done);
+                    retiring.remove(number);
                     done.complete(null);
                 });
             }
@@ -183,7 +184,7 @@ final class Generations {
 
     /** Completes once each generation that is retiring now has stopped and has its files put away. */
     CompletableFuture<Void> retired() {
-        return CompletableFuture.allOf(retiring.toArray(CompletableFuture<?>[]::new));
+        return CompletableFuture.allOf(retiring.values().toArray(CompletableFuture<?>[]::new));
     }
 
     private void awaitRetired() {

@@ -68,7 +68,6 @@ final class RequestThreads extends QueuedThreadPool {
         Worker(Runnable runner) {
             super(group, runner, "berth-request-" + made.incrementAndGet(), 0, false);
             setDaemon(true);
-            setPriority(NORM_PRIORITY);
             super.setContextClassLoader(RequestThreads.class.getClassLoader());
         }
 
