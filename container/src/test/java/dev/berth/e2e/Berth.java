@@ -28,8 +28,8 @@ public final class Berth implements AutoCloseable {
     public static final Path JAR = Path.of("target/berth.jar").toAbsolutePath();
     public static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    /** Generous, since only a failing test waits this long. */
-    public static final Duration PATIENCE = Duration.ofSeconds(90);
+    /** Generous, since only a failing test waits this long. -Dpatience=SECONDS changes it. */
+    public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 90));
 
     private static final Pattern PORT = Pattern.compile("Berth listens on https?://[^/]*:(\\d+)/");
     private static final Pattern ADMIN_PORT = Pattern.compile("the admin port is https?://\\S*:(\\d+)");
