@@ -4,12 +4,9 @@ import dev.berth.problem.Log;
 import dev.berth.problem.Refusal;
 import dev.berth.watch.DropFolder;
 import dev.berth.watch.Watcher;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.commons.io.FileUtils;
 
 /** The two commands that change deploy/. The watcher looks away meanwhile, so that each change is acted on once. */
 final class DropCommands {
@@ -27,9 +24,8 @@ final class DropCommands {
         DropFolder.checkName(name);
         folder.checkWritable();
         App app = apps.named(name);
-        Path staged = folder.stage();
+        Path staged = folder.stage(source);
         try {
-            copy(source, staged);
             app.serial.now(() -> serveThenInstall(app, staged, progress));
             return app.status();
         } finally {
@@ -78,17 +74,5 @@ final class DropCommands {
 
     private static void report(App app, List<Path> setAside) {
         setAside.forEach(path -> Log.info(app.name + "'s earlier drop is set aside as " + path));
-    }
-
-    private static void copy(Path source, Path target) throws Refusal {
-        try {
-            if (Files.isDirectory(source)) {
-                FileUtils.copyDirectory(source.toFile(), target.toFile());
-            } else {
-                Files.copy(source, target);
-            }
-        } catch (IOException e) {
-            throw new Refusal(source + " could not be copied: " + e + ".", "Check the file and the free disk space.");
-        }
     }
 }

@@ -136,6 +136,7 @@ final class Generation {
             Log.warn(
                     name() + " cuts off " + Words.count(entrance.inFlight(), "request") + " after " + Words.time(limit),
                     "Raise drain-time if requests may take that long.");
+            step(webApp::endStreams);
             parts.web().cutOff(loader);
             route.drain(entrance, Duration.ofMillis(500));
         }

@@ -106,7 +106,7 @@ final class Generations {
                 startAndSwitch(version);
                 return;
             } catch (StartFailure failed) {
-                if (!failed.clash() || tries == 3 || !failed.trace().contains("UnsatisfiedLinkError")) {
+                if (!failed.nativeLibrary() || tries == 3) {
                     throw failed;
                 }
                 awaitRetired();
