@@ -6,6 +6,7 @@ import dev.berth.problem.Refusal;
 import dev.berth.problem.Words;
 import java.util.List;
 import java.util.Map;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -27,6 +28,18 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Commands {
     private static final List<Map.Entry<String, Class<?>>> ALL = List.of(
             entry("serve", ServeOptions.class),
+            entry("status", StatusCommand.class),
+            entry("deploy", DeployCommand.class),
+            entry("undeploy", ActionCommand.Undeploy.class),
+            entry("reload", ActionCommand.Reload.class),
+            entry("rollback", ActionCommand.Rollback.class),
+            entry("patch", ActionCommand.Patch.class),
+            entry("which", WhichCommand.class),
+            entry("conflicts", ConflictsCommand.class),
+            entry("loaders", LoadersCommand.class),
+            entry("leaks", LeaksCommand.class),
+            entry("console", ConsoleCommand.class),
+            entry("completion", AutoComplete.GenerateCompletion.class),
 
             // run
 

@@ -1,5 +1,7 @@
 package dev.berth.cli;
 
+import dev.berth.admin.Admin;
+import dev.berth.admin.AdminSettings;
 import dev.berth.config.Home;
 import dev.berth.config.Setting;
 import dev.berth.config.Settings;
@@ -21,6 +23,7 @@ final class ServeCommand {
 
     static int run(Home home, Map<String, String> flags) {
         List<Setting<?>> known = new ArrayList<>(Container.serverSettings());
+        known.addAll(AdminSettings.SERVER);
         Settings settings;
         try {
             settings = Settings.ofServer(home, known, flags, System.getenv());
@@ -37,11 +40,12 @@ final class ServeCommand {
 
     private static void serve(Home home, Settings settings) throws Refusal {
         Container container = Container.open(home, settings);
-        try (container) {
+        try (Admin admin = Admin.start(container, home, settings)) {
             CompletableFuture<Void> signal = Signals.toEnd();
             // For an app that calls System.exit.
             Runtime.getRuntime().addShutdownHook(new Thread(container::close, "berth-shutdown"));
             Log.info("Berth listens on " + container.uri() + " and watches " + home.deploy());
+            Log.info("the admin port is " + admin.uri() + "; berth console prints a link to its page");
             container.start();
             Thread announcer = new Thread(() -> announce(container), "berth-ready");
             announcer.setDaemon(true);

@@ -1,0 +1,81 @@
+package dev.berth.admin;
+
+import dev.berth.admin.Reports.Outcome;
+import dev.berth.config.AppName;
+import dev.berth.deploy.AppStatus;
+import dev.berth.deploy.Container;
+import dev.berth.problem.Refusal;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+
+/** The requests that change an app. Each returns once its outcome is known. */
+record Actions(Container container, Path uploads, long uploadLimit) {
+    private static final long PATCH_LIMIT = 16 << 20;
+
+    Outcome deploy(String name, Call call) throws Refusal, IOException {
+        String app = name.replaceFirst("##[^/\\\\]*$", "");
+        Path war = Files.createTempFile(Files.createDirectories(uploads), "", ".war");
+        try {
+            receive(call, war);
+            return serving(container.deploy(app, war, step -> {}), List.of());
+        } finally {
+            Files.deleteIfExists(war);
+        }
+    }
+
+    Outcome undeploy(String app) throws Refusal {
+        container.undeploy(app);
+        return new Outcome(app, AppName.path(app), null, app + " undeployed", List.of());
+    }
+
+    Outcome reload(String app) throws Refusal {
+        return serving(container.reload(app), List.of());
+    }
+
+    Outcome rollback(String app) throws Refusal {
+        return serving(container.rollback(app), List.of("The previous good snapshot serves until the drop changes."));
+    }
+
+    Outcome patch(String app, Call call) throws Refusal, IOException {
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        call.copyBody(body, PATCH_LIMIT, "Deploy a new version instead.");
+        Patch patch = new Patch(app, body.toByteArray());
+        container.patch(app, patch::applyTo);
+        return patch.outcome();
+    }
+
+    private void receive(Call call, Path war) throws Refusal {
+        String expected = call.optional("sha256");
+        MessageDigest digest = sha256();
+        try (OutputStream file = new DigestOutputStream(Files.newOutputStream(war), digest)) {
+            call.copyBody(file, uploadLimit, "Raise max-upload.");
+        } catch (IOException e) {
+            throw new Refusal("The upload cannot be stored: " + e.getMessage() + ".", "Make room in work/.");
+        }
+        String actual = HexFormat.of().formatHex(digest.digest());
+        if (!expected.isEmpty() && !expected.equalsIgnoreCase(actual)) {
+            throw new Rejection(400, "The WAR's SHA-256 is " + actual + ", not " + expected + ".", "Nothing changed.");
+        }
+    }
+
+    private static Outcome serving(AppStatus app, List<String> notes) {
+        String message = app.name() + "#" + app.generation() + " serving " + app.path();
+        return new Outcome(app.name(), app.path(), app.generation(), message, notes);
+    }
+
+    private static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.berth.admin;
+
+import dev.berth.admin.Reports.Loader;
+import dev.berth.deploy.Container;
+import dev.berth.deploy.LoaderStatus;
+import dev.berth.unloading.Agent;
+import dev.berth.unloading.Retired;
+import dev.berth.unloading.Verdict;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The loaders from bootstrap down, with those that are retired but not yet unloaded. */
+final class LoaderTree {
+    private LoaderTree() {}
+
+    static Loader of(Container container) {
+        List<String> berth = List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1));
+        Loader application = permanent("application", ClassLoader.getSystemClassLoader(), berth, own(container));
+        Loader platform = permanent("platform", ClassLoader.getPlatformClassLoader(), List.of(), List.of(application));
+        return permanent("bootstrap", null, List.of(), List.of(platform));
+    }
+
+    /** The shared loaders, each with its generations. */
+    private static List<Loader> own(Container container) {
+        List<LoaderStatus> all = new ArrayList<>(container.loaders());
+        for (Retired each : container.retired()) {
+            if (each.verdict() != Verdict.UNLOADED) {
+                all.add(new LoaderStatus(each.name(), "", each.verdict().toString(), each.classes(), List.of()));
+            }
+        }
+        // A loader that retired between the two questions is in both answers.
+        Map<String, LoaderStatus> byName = new LinkedHashMap<>();
+        all.forEach(each -> byName.put(each.name() + " in " + each.parent(), each));
+        return byName.values().stream()
+                .filter(each -> !each.parent().contains("#"))
+                .map(shared -> node(
+                        shared,
+                        byName.values().stream()
+                                .filter(each -> each.parent().equals(shared.name()))
+                                .map(each -> node(each, List.of()))
+                                .toList()))
+                .toList();
+    }
+
+    private static Loader node(LoaderStatus loader, List<Loader> children) {
+        return new Loader(loader.name(), loader.state(), loader.classes(), loader.classPath(), children);
+    }
+
+    private static Loader permanent(
+            String name, @Nullable ClassLoader loader, List<String> classPath, List<Loader> children) {
+        // getAllLoadedClasses would touch retired classes too, and so keep them alive through a concurrent collection.
+        int classes = 0;
+        for (Class<?> type : Agent.instrumentation().getInitiatedClasses(loader)) {
+            classes += type.getClassLoader() == loader && !type.isArray() ? 1 : 0;
+        }
+        return new Loader(name, "permanent", classes, classPath, children);
+    }
+}

@@ -1,0 +1,13 @@
+package dev.berth.admin;
+
+import dev.berth.problem.Refusal;
+
+/** A refusal of the request itself, with the HTTP status that says so. */
+final class Rejection extends Refusal {
+    final int status;
+
+    Rejection(int status, String what, String action) {
+        super(what, action);
+        this.status = status;
+    }
+}
