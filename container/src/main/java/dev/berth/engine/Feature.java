@@ -8,8 +8,8 @@ import java.util.List;
  */
 enum Feature {
     WEBSOCKET("jakarta/websocket/", "jakarta.websocket.server."),
-    /** Precompiled pages and Faces ask for the JSP factory before any page is requested. */
-    JSP_RUNTIME("jakarta/servlet/jsp/JspFactory", "org/apache/juli/"),
+    /** Precompiled pages, Faces and validators use parts of the JSP engine before any page is requested. */
+    JSP_RUNTIME("jakarta/servlet/jsp/JspFactory", "jakarta/el/", "org/apache/juli/"),
     WELD("org/jboss/weld/environment/servlet/");
 
     @SuppressWarnings("ImmutableEnumChecker")

@@ -1,5 +1,6 @@
 package dev.berth.engine;
 
+import jakarta.el.ELManager;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
 import java.io.IOException;
@@ -16,12 +17,13 @@ import org.xml.sax.SAXParseException;
 /** Sets Apache's JSP engine up for one app. */
 final class Jasper {
     static {
-        // Jasper chooses its log and its page factory once for the JVM, and must not take them from an app.
+        // The log, the page factory and the default EL are chosen once for the JVM, and must not come from an app.
         Thread thread = Thread.currentThread();
         ClassLoader before = thread.getContextClassLoader();
         thread.setContextClassLoader(Jasper.class.getClassLoader());
         try {
-            var unused = new JasperInitializer();
+            var unusedInitializer = new JasperInitializer();
+            var unusedFactory = ELManager.getExpressionFactory();
         } finally {
             thread.setContextClassLoader(before);
         }

@@ -2,6 +2,7 @@ package dev.berth.engine;
 
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
+import java.beans.Introspector;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,6 +40,13 @@ final class Jsp {
             Jasper.installRuntime(context);
             Jasper.readTagLibraries(context, libraries);
             prepared = true;
+        }
+    }
+
+    /** EL and {@code jsp:useBean} leave the app's classes in the JDK's cache of beans, through no fault of the app. */
+    synchronized void stop() {
+        if (prepared) {
+            Introspector.flushCaches();
         }
     }
 

@@ -65,6 +65,7 @@ public final class WebApp {
             endStreams();
             var unused = Graceful.shutdown(context);
             context.stop();
+            context.jsp.stop();
         } catch (Throwable thrown) {
             Log.warn(loader + " failed while it stopped: " + thrown);
         }

@@ -43,7 +43,7 @@ class JspIT {
 
     @Test
     void jstlComesFromLib() throws IOException {
-        berth.drop("shared", new TestApp().file("index.jsp", JSTL)).awaitText("/shared/", "123");
+        berth.drop("bare", new TestApp().file("index.jsp", JSTL)).awaitText("/bare/", "123");
     }
 
     @Test
