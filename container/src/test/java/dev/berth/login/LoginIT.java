@@ -1,0 +1,185 @@
+package dev.berth.login;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.e2e.Berth;
+import dev.berth.e2e.TestApp;
+import io.restassured.response.Response;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.Base64;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LoginIT {
+    private static final byte[] USERS = """
+            berth-users 1
+            alice:%1$s:staff
+            guest:%1$s:
+            leaver:%1$s:staff
+            jörg:%2$s:staff
+            """.formatted(UsersTest.WONDER, UsersTest.UMLAUTS).getBytes(UTF_8);
+
+    private static Berth berth;
+
+    @BeforeAll
+    static void start(@TempDir Path home) throws Exception {
+        berth = new Berth(home)
+                .put("conf/users", USERS)
+                .drop("basic", app("<auth-method>BASIC</auth-method><realm-name>Shop</realm-name>"))
+                .drop("form", form("/"))
+                .drop("hidden", form("/WEB-INF/"))
+                .drop("digest", app("<auth-method>DIGEST</auth-method>"))
+                .drop("code", app(""))
+                .start();
+    }
+
+    @AfterAll
+    static void stop() {
+        berth.close();
+    }
+
+    @Test
+    void basicAdmitsByPasswordAndRole() {
+        Response challenge = berth.get("/basic/private/who");
+        assertThat(challenge.statusCode()).isEqualTo(401);
+        assertThat(challenge.header("WWW-Authenticate")).isEqualTo("Basic realm=\"Shop\"");
+
+        assertThat(basic("alice:wonder", UTF_8).asString()).isEqualTo("alice true");
+        assertThat(basic("alice:wrong", UTF_8).statusCode()).isEqualTo(401);
+        assertThat(basic("nobody:wonder", UTF_8).statusCode()).isEqualTo(401);
+        assertThat(basic("guest:wonder", UTF_8).statusCode()).isEqualTo(403);
+        assertThat(basic("jörg:pässwörd", UTF_8).statusCode()).isEqualTo(200);
+        assertThat(basic("jörg:pässwörd", ISO_8859_1).statusCode()).isEqualTo(200);
+        assertThat(berth.given().header("Authorization", "Basic !!").get("/basic/private/who").statusCode())
+                .isEqualTo(401);
+    }
+
+    @Test
+    void theCommandAddsAUserWhoCanLogInAtOnce() throws Exception {
+        Berth.Result added = berth.cliWithInput("pa:ss word\n", "user", "add", "new", "--role", "staff,other");
+
+        assertThat(added.exit()).as(added.all()).isZero();
+        assertThat(basic("new:pa:ss word", UTF_8).asString()).isEqualTo("new true");
+        assertThat(berth.cli("user", "list", "--json").out()).contains("\"new\":[\"staff\",\"other\"]");
+    }
+
+    @Test
+    void theSessionIdChangesAtEveryLoginAndTheOldOneIsDead() {
+        Response challenge = berth.get("/form/private/who");
+        assertThat(challenge.header("Location")).contains("/form/login.html");
+        String before = challenge.cookie("JSESSIONID");
+        assertThat(logIn(berth, "/form", before, "alice", "wrong").header("Location")).contains("/form/error.html");
+
+        Response first = logIn(berth, "/form", before, "guest", "wonder");
+        assertThat(first.header("Location")).contains("/form/private/who");
+        assertThat(first.header("Set-Cookie")).contains("HttpOnly", "SameSite=Lax");
+        String asGuest = first.cookie("JSESSIONID");
+        assertThat(who(berth, "/form", asGuest).statusCode()).isEqualTo(403);
+        String asAlice = logIn(berth, "/form", asGuest, "alice", "wonder").cookie("JSESSIONID");
+
+        assertThat(who(berth, "/form", asAlice).asString()).isEqualTo("alice true");
+        assertThat(who(berth, "/form", before).statusCode()).isEqualTo(302);
+        assertThat(who(berth, "/form", asGuest).statusCode()).isEqualTo(302);
+    }
+
+    @Test
+    void aLoginPageUnderWebInfIsShownInPlace() {
+        Response challenge = berth.get("/hidden/private/who");
+        assertThat(challenge.asString()).isEqualTo("log in");
+        String before = challenge.cookie("JSESSIONID");
+        assertThat(logIn(berth, "/hidden", before, "alice", "wrong").asString()).isEqualTo("wrong");
+
+        String session = logIn(berth, "/hidden", before, "alice", "wonder").cookie("JSESSIONID");
+        assertThat(who(berth, "/hidden", session).asString()).isEqualTo("alice true");
+    }
+
+    @Test
+    void removingAUserEndsTheLogin() throws Exception {
+        String session = logIn(berth, "/form", "none", "leaver", "wonder").cookie("JSESSIONID");
+        assertThat(who(berth, "/form", session).statusCode()).isEqualTo(200);
+
+        assertThat(berth.cli("user", "remove", "leaver").exit()).isZero();
+
+        assertThat(who(berth, "/form", session).statusCode()).isEqualTo(302);
+    }
+
+    @Test
+    void anAppWithNoMethodCanLogInFromCode() {
+        assertThat(berth.get("/code/private/who").statusCode()).isEqualTo(403);
+        String session = berth.get("/code/in").cookie("JSESSIONID");
+        assertThat(who(berth, "/code", session).asString()).isEqualTo("alice true");
+
+        assertThat(berth.given().cookie("JSESSIONID", session).get("/code/out").statusCode()).isEqualTo(200);
+        assertThat(who(berth, "/code", session).statusCode()).isEqualTo(403);
+    }
+
+    @Test
+    void anotherMethodAdmitsNobodyAndSaysSo() {
+        assertThat(berth.get("/digest/private/who").statusCode()).isEqualTo(403);
+        berth.awaitLog("the app at /digest declares DIGEST login, so its protected pages admit nobody");
+    }
+
+    @Test
+    void withNoUsersNobodyGetsInAndALaterLoginSurvivesARedeployAndARestart(@TempDir Path home) throws Exception {
+        try (Berth own = new Berth(home).drop("form", form("/")).start()) {
+            own.awaitLog("conf/users has no users");
+            assertThat(logIn(own, "/form", "none", "alice", "wonder").header("Location")).contains("error.html");
+
+            own.put("conf/users", USERS);
+            String session = logIn(own, "/form", "none", "alice", "wonder").cookie("JSESSIONID");
+            own.drop("form", form("/").servlet("Version", "/version", "out.print(2);")).awaitText("/form/version", "2");
+            assertThat(who(own, "/form", session).asString()).isEqualTo("alice true");
+            own.awaitLog("form#1 unloaded");
+
+            own.stop();
+            own.start();
+            assertThat(who(own, "/form", session).asString()).isEqualTo("alice true");
+        }
+    }
+
+    private static TestApp form(String folder) {
+        return app("""
+                        <auth-method>FORM</auth-method><form-login-config>
+                        <form-login-page>%1$slogin.html</form-login-page><form-error-page>%1$serror.html</form-error-page>
+                        </form-login-config>""".formatted(folder))
+                .file(folder.substring(1) + "login.html", "log in")
+                .file(folder.substring(1) + "error.html", "wrong");
+    }
+
+    private static TestApp app(String loginConfig) {
+        return new TestApp()
+                .servlet("Who", "/private/who", "out.print(request.getRemoteUser() + \" \" + request.isUserInRole(\"staff\"));")
+                .servlet("In", "/in", "request.login(\"alice\", \"wonder\");")
+                .servlet("Out", "/out", "request.logout();")
+                .webXml("""
+                        <security-constraint>
+                          <web-resource-collection>
+                            <web-resource-name>private</web-resource-name><url-pattern>/private/*</url-pattern>
+                          </web-resource-collection>
+                          <auth-constraint><role-name>staff</role-name></auth-constraint>
+                        </security-constraint>
+                        <security-role><role-name>staff</role-name></security-role>
+                        <login-config>%s</login-config>""".formatted(loginConfig));
+    }
+
+    private static Response basic(String credentials, Charset charset) {
+        String encoded = Base64.getEncoder().encodeToString(credentials.getBytes(charset));
+        return berth.given().header("Authorization", "Basic " + encoded).get("/basic/private/who");
+    }
+
+    private static Response logIn(Berth server, String app, String session, String name, String password) {
+        return server.given()
+                .cookie("JSESSIONID", session)
+                .formParams("j_username", name, "j_password", password)
+                .post(app + "/j_security_check");
+    }
+
+    private static Response who(Berth server, String app, String session) {
+        return server.given().cookie("JSESSIONID", session).get(app + "/private/who");
+    }
+}

@@ -1,0 +1,233 @@
+package dev.berth.network;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.berth.config.Home;
+import dev.berth.e2e.Berth;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.eclipse.jetty.http.HttpTester;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class NetworkTest {
+    private static final String LONG = "text that repeats. ".repeat(500);
+    private static final HttpClient CLIENT =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    @TempDir
+    Path home;
+
+    @Test
+    void aPortInUseIsOneLine() throws Exception {
+        try (Site first = site()) {
+            assertThatThrownBy(() -> site("port=" + first.port()))
+                    .hasMessage("Port " + first.port()
+                            + " on 127.0.0.1 is in use. Stop what uses it, or choose another with --port.");
+            assertThatThrownBy(() -> admin("admin-port=" + first.port())).hasMessageEndingWith("with --admin-port.");
+        }
+    }
+
+    @Test
+    void theAdminPortStaysOnLoopbackWithoutTls() throws Exception {
+        assertThatThrownBy(() -> admin("admin-host=0.0.0.0")).hasMessageContaining("may not leave loopback without TLS");
+        assertThatThrownBy(() -> admin("admin-host=0.0.0.0", "admin-tls=true")).hasMessageContaining("tls-store");
+        // An address for documentation, which no machine has: it passes the rule, and the test opens nothing outward.
+        assertThatThrownBy(() -> admin("admin-host=192.0.2.1", "admin-behind-proxy=true"))
+                .hasMessageContaining("on 192.0.2.1 cannot be opened");
+        try (ServerConnector local = admin()) {
+            assertThat(Network.uri(local)).hasToString("http://127.0.0.1:" + local.getLocalPort());
+        }
+    }
+
+    @Test
+    void headersAboveTheLimitAreRefused() throws Exception {
+        try (Site site = site("max-header-size=2k")) {
+            HttpTester.Response small = site.get("/a/", "X-Big: " + "x".repeat(1500));
+            assertThat(small.getStatus()).isEqualTo(200);
+            assertThat(small.get("Server")).isNull();
+            assertThat(site.get("/a/", "X-Big: " + "x".repeat(2500)).getStatus()).isEqualTo(431);
+            assertThat(site.get("/a/?" + "x".repeat(2500)).getStatus()).isEqualTo(414);
+        }
+    }
+
+    @Test
+    void formsAboveTheLimitsAreRefused() throws Exception {
+        try (Site site = site("max-form-size=2k", "max-form-fields=2")) {
+            site.app("form", (request, response) -> response.getWriter()
+                    .print(request.getParameter("a").length()));
+            assertThat(form(site, "a=" + "x".repeat(2000)).body()).isEqualTo("2000");
+            HttpResponse<String> large = form(site, "a=" + "x".repeat(2100));
+            System.out.println(large.statusCode() + large.body());
+            assertThat(large.statusCode()).isEqualTo(413);
+            assertThat(form(site, "a=1&b=2&c=3").statusCode()).isEqualTo(413);
+        }
+    }
+
+    @Test
+    void anIdleConnectionIsClosed() throws Exception {
+        try (Site site = site("idle-time=100ms");
+                Socket idle = site.connect()) {
+            assertThat(idle.getInputStream().read()).isEqualTo(-1);
+        }
+    }
+
+    @Test
+    void aConnectionAboveTheLimitIsToldAndTheOthersGoOn() throws Exception {
+        try (Site site = site("max-connections=1", "idle-time=10m")) {
+            try (Socket first = site.send("/a/")) {
+                HttpTester.Input answers = HttpTester.from(first.getInputStream());
+                assertThat(HttpTester.parseResponse(answers).getStatus()).isEqualTo(200);
+
+                HttpTester.Response refused = site.get("/a/");
+                assertThat(refused.getStatus()).isEqualTo(503);
+                assertThat(refused.getContent()).contains("its limit of 1 connection.");
+
+                first.getOutputStream().write("GET /a/ HTTP/1.1\r\nHost: x\r\n\r\n".getBytes(UTF_8));
+                assertThat(HttpTester.parseResponse(answers).getStatus()).isEqualTo(200);
+            }
+            await().atMost(Berth.PATIENCE).until(() -> site.get("/a/").getStatus() == 200);
+        }
+    }
+
+    @Test
+    void theAccessLogIsInTheCombinedFormatAndAClientCannotForgeAField() throws Exception {
+        try (Site site = site("access-log-dir=logs", "proxies=127.0.0.1")) {
+            site.get("/a/?q=1", "X-Forwarded-For: 203.0.113.7", "Referer: http://r/", "User-Agent: x\" \"\\");
+            site.get("/nowhere");
+            site.get("/a/", "Content-Length: no");
+
+            await().atMost(Berth.PATIENCE).until(() -> accessLog().size() == 3);
+            String time = "\\[\\d\\d/\\w{3}/\\d{4}:\\d\\d:\\d\\d:\\d\\d \\+0000]";
+            assertThat(accessLog().stream().map(line -> line.replaceFirst(time, "TIME")))
+                    .contains("203.0.113.7 - - TIME \"GET /a/?q=1 HTTP/1.1\" 200 9500 \"http://r/\" \"x\\x22 \\x22\\x5c\"")
+                    .anyMatch(line -> line.matches("127.0.0.1 - - TIME \"GET /nowhere HTTP/1.1\" 404 \\d+ \"-\" \"-\""))
+                    .anyMatch(line -> line.contains("\" 400 "));
+        }
+    }
+
+    @Test
+    void oldAccessLogsAreDeletedAndOtherFilesAreNot() throws Exception {
+        Path logs = Files.createDirectory(home.resolve("logs"));
+        Path old = Files.createFile(logs.resolve("access-2001-01-01.log"));
+        Path other = Files.createFile(logs.resolve("notes.log"));
+        old.toFile().setLastModified(0);
+        other.toFile().setLastModified(0);
+
+        site("access-log-dir=logs").close();
+
+        assertThat(old).doesNotExist();
+        assertThat(other).exists();
+    }
+
+    @Test
+    void compressionIsOffByDefault() throws Exception {
+        try (Site site = site()) {
+            assertThat(site.get("/a/", "Accept-Encoding: gzip").getContent()).isEqualTo(LONG);
+        }
+    }
+
+    @Test
+    void responsesAreCompressedForClientsThatAsk() throws Exception {
+        try (Site site = site("compression=true")) {
+            HttpTester.Response packed = site.get("/a/", "Accept-Encoding: gzip");
+            assertThat(packed.get("Vary")).isEqualTo("Accept-Encoding");
+            assertThat(new GZIPInputStream(new ByteArrayInputStream(packed.getContentBytes())))
+                    .hasContent(LONG);
+            assertThat(site.get("/a/").getContent()).isEqualTo(LONG);
+            assertThat(site.get("/a/", "Accept-Encoding: gzip", "Range: bytes=0-").getContent())
+                    .isEqualTo(LONG);
+        }
+    }
+
+    @Test
+    void whatAnAppFlushesArrivesDespiteCompression() throws Exception {
+        CompletableFuture<Void> seen = new CompletableFuture<>();
+        try (Site site = site("compression=true")) {
+            site.app("slow", (request, response) -> {
+                response.setContentType("text/plain");
+                response.getWriter().print("first");
+                response.flushBuffer();
+                seen.join();
+            });
+            HttpRequest get = request(site, "/slow/").header("Accept-Encoding", "gzip").build();
+            try (InputStream body = new GZIPInputStream(CLIENT.send(get, BodyHandlers.ofInputStream()).body())) {
+                assertThat(body.readNBytes(5)).asString(UTF_8).isEqualTo("first");
+            } finally {
+                seen.complete(null);
+            }
+        }
+    }
+
+    @Test
+    void aCompressedRequestReachesTheAppAsItWasSent() throws Exception {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (GZIPOutputStream gzip = new GZIPOutputStream(packed)) {
+            gzip.write(LONG.getBytes(UTF_8));
+        }
+        try (Site site = site("compression=true")) {
+            site.app("echo", (request, response) -> request.getInputStream().transferTo(response.getOutputStream()));
+            HttpRequest post = request(site, "/echo/")
+                    .header("Content-Encoding", "gzip")
+                    .POST(BodyPublishers.ofByteArray(packed.toByteArray()))
+                    .build();
+            assertThat(CLIENT.send(post, BodyHandlers.ofByteArray()).body()).isEqualTo(packed.toByteArray());
+        }
+    }
+
+    private Site site(String... settings) throws Exception {
+        return new Site(home, settings).app("a", (request, response) -> {
+            response.setContentType("text/plain");
+            response.getWriter().print(LONG);
+        });
+    }
+
+    private ServerConnector admin(String... settings) throws Exception {
+        return Network.adminConnector(new Server(), new Home(home), Site.settings(home, settings));
+    }
+
+    private static HttpRequest.Builder request(Site site, String path) {
+        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + site.port() + path));
+    }
+
+    private static HttpResponse<String> form(Site site, String body) throws Exception {
+        HttpRequest post = request(site, "/form/")
+                .header("Content-Type", "application/x-www-form-urlencoded")
+                .POST(BodyPublishers.ofString(body))
+                .build();
+        return CLIENT.send(post, BodyHandlers.ofString());
+    }
+
+    private List<String> accessLog() throws IOException {
+        List<String> lines = new ArrayList<>();
+        try (Stream<Path> files = Files.list(home.resolve("logs"))) {
+            for (Path file : files.toList()) {
+                assertThat(file.getFileName().toString()).matches("access-\\d{4}-\\d\\d-\\d\\d\\.log");
+                lines.addAll(Files.readAllLines(file));
+            }
+        }
+        return lines;
+    }
+}
