@@ -40,7 +40,12 @@ final class ThreadShares {
     Handler shareFor(ContextHandler context) {
         Share share = new Share(context);
         context.addEventListener(share);
-        return share;
+        return new Handler.Abstract() {
+            @Override
+            public boolean handle(Request request, Response response, Callback callback) throws Exception {
+                return share.handle(request, response, callback);
+            }
+        };
     }
 
     private synchronized void resume() {
@@ -74,7 +79,7 @@ final class ThreadShares {
         }
     }
 
-    private final class Share extends Handler.Abstract implements ContextHandler.ContextScopeListener {
+    private final class Share implements ContextHandler.ContextScopeListener {
         private final ContextHandler context;
         private final AtomicInteger held = new AtomicInteger();
         private final Set<Waiter> waiting = new LinkedHashSet<>();
@@ -84,8 +89,7 @@ final class ThreadShares {
             this.context = context;
         }
 
-        @Override
-        public boolean handle(Request request, Response response, Callback callback) throws Exception {
+        boolean handle(Request request, Response response, Callback callback) throws Exception {
             if (tryTake()) {
                 return run(request, response, callback);
             }
