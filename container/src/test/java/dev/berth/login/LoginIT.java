@@ -88,6 +88,17 @@ class LoginIT {
     }
 
     @Test
+    void aPostThatMetTheLoginIsCarriedOutAfterIt() {
+        String before = berth.given().formParam("item", "7").post("/form/private/order").cookie("JSESSIONID");
+        Response login = logIn(berth, "/form", before, "alice", "wonder");
+        assertThat(login.header("Location")).endsWith("/form/private/order");
+
+        var browser = berth.given().cookie("JSESSIONID", login.cookie("JSESSIONID"));
+        assertThat(browser.get("/form/private/order").asString()).isEqualTo("POST 7");
+        assertThat(browser.get("/form/private/order").asString()).isEqualTo("GET null");
+    }
+
+    @Test
     void aLoginPageUnderWebInfIsShownInPlace() {
         Response challenge = berth.get("/hidden/private/who");
         assertThat(challenge.asString()).isEqualTo("log in");
@@ -154,6 +165,7 @@ class LoginIT {
     private static TestApp app(String loginConfig) {
         return new TestApp()
                 .servlet("Who", "/private/who", "out.print(request.getRemoteUser() + \" \" + request.isUserInRole(\"staff\"));")
+                .servlet("Order", "/private/order", "out.print(request.getMethod() + \" \" + request.getParameter(\"item\"));")
                 .servlet("In", "/in", "request.login(\"alice\", \"wonder\");")
                 .servlet("Out", "/out", "request.logout();")
                 .webXml("""
