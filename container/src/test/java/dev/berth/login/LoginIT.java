@@ -99,6 +99,16 @@ class LoginIT {
     }
 
     @Test
+    void aPostFromAnotherSiteIsNotCarriedOutAfterTheLogin() {
+        var foreign = berth.given().header("Sec-Fetch-Site", "cross-site").formParam("item", "7");
+        String before = foreign.post("/form/private/order").cookie("JSESSIONID");
+        String session = logIn(berth, "/form", before, "alice", "wonder").cookie("JSESSIONID");
+
+        assertThat(berth.given().cookie("JSESSIONID", session).get("/form/private/order").asString())
+                .isEqualTo("GET null");
+    }
+
+    @Test
     void aLoginPageUnderWebInfIsShownInPlace() {
         Response challenge = berth.get("/hidden/private/who");
         assertThat(challenge.asString()).isEqualTo("log in");
