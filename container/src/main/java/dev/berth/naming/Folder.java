@@ -1,6 +1,8 @@
 package dev.berth.naming;
 
+import java.util.Hashtable;
 import javax.naming.Binding;
+import javax.naming.Context;
 import javax.naming.Name;
 import javax.naming.NameNotFoundException;
 import javax.naming.NamingException;
@@ -17,6 +19,11 @@ final class Folder extends NamingContext {
     private Folder(@Nullable String name, @Nullable Folder parent, String advice) {
         super(null, name, parent, new InitialContextFactory.DefaultParser());
         this.advice = advice;
+    }
+
+    private Folder(Folder original, Hashtable<String, Object> environment) {
+        super(environment, original._name, original._parent, original._parser, original._bindings);
+        advice = original.advice;
     }
 
     static Folder root(String advice) throws NamingException {
@@ -38,6 +45,11 @@ final class Folder extends NamingContext {
             throw new NamingException("other names lie under it");
         }
         folder._bindings.put(last, new Binding(last, value));
+    }
+
+    @Override
+    public Context shallowCopy(Hashtable<String, Object> environment) {
+        return new Folder(this, environment);
     }
 
     @Override

@@ -19,6 +19,7 @@ public final class Namespace {
     private final String app;
     private final ClassLoader loader;
     private @Nullable Folder root;
+    private volatile boolean started;
 
     Namespace(String app, ClassLoader loader) {
         this.app = app;
@@ -52,8 +53,12 @@ public final class Namespace {
         return "conf/apps/" + app + ".properties";
     }
 
-    boolean hasOtherGeneration() {
-        return LIVE.values().stream().anyMatch(other -> other.app.equals(app) && !other.equals(this));
+    void markStarted() {
+        started = true;
+    }
+
+    boolean hasRunningGeneration() {
+        return LIVE.values().stream().anyMatch(other -> other.app.equals(app) && other.started);
     }
 
     void bind(String name, Object value) throws Refusal {

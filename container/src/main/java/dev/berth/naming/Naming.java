@@ -66,6 +66,11 @@ public final class Naming extends AbstractConfiguration implements AutoCloseable
     }
 
     @Override
+    public void postConfigure(WebAppContext context) {
+        names.markStarted();
+    }
+
+    @Override
     public void close() {
         closed = true;
         names.close();
@@ -78,7 +83,7 @@ public final class Naming extends AbstractConfiguration implements AutoCloseable
             return;
         }
         for (Database database : Database.all(declared, names.settingsFile())) {
-            Pool pool = new Pool(app, database, loader, names.hasOtherGeneration());
+            Pool pool = new Pool(app, database, loader, names.hasRunningGeneration());
             pools.add(pool);
             if (closed) {
                 pool.close(); // The start took so long that it was given up.

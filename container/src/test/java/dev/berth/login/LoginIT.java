@@ -16,7 +16,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LoginIT {
-    private static final byte[] USERS = """
+    private static final byte[] USERS =
+            """
             berth-users 1
             alice:%1$s:staff
             guest:%1$s:
@@ -55,7 +56,10 @@ class LoginIT {
         assertThat(basic("guest:wonder", UTF_8).statusCode()).isEqualTo(403);
         assertThat(basic("jörg:pässwörd", UTF_8).statusCode()).isEqualTo(200);
         assertThat(basic("jörg:pässwörd", ISO_8859_1).statusCode()).isEqualTo(200);
-        assertThat(berth.given().header("Authorization", "Basic !!").get("/basic/private/who").statusCode())
+        assertThat(berth.given()
+                        .header("Authorization", "Basic !!")
+                        .get("/basic/private/who")
+                        .statusCode())
                 .isEqualTo(401);
     }
 
@@ -73,7 +77,8 @@ class LoginIT {
         Response challenge = berth.get("/form/private/who");
         assertThat(challenge.header("Location")).contains("/form/login.html");
         String before = challenge.cookie("JSESSIONID");
-        assertThat(logIn(berth, "/form", before, "alice", "wrong").header("Location")).contains("/form/error.html");
+        assertThat(logIn(berth, "/form", before, "alice", "wrong").header("Location"))
+                .contains("/form/error.html");
 
         Response first = logIn(berth, "/form", before, "guest", "wonder");
         assertThat(first.header("Location")).contains("/form/private/who");
@@ -89,7 +94,8 @@ class LoginIT {
 
     @Test
     void aPostThatMetTheLoginIsCarriedOutAfterIt() {
-        String before = berth.given().formParam("item", "7").post("/form/private/order").cookie("JSESSIONID");
+        String before =
+                berth.given().formParam("item", "7").post("/form/private/order").cookie("JSESSIONID");
         Response login = logIn(berth, "/form", before, "alice", "wonder");
         assertThat(login.header("Location")).endsWith("/form/private/order");
 
@@ -104,7 +110,10 @@ class LoginIT {
         String before = foreign.post("/form/private/order").cookie("JSESSIONID");
         String session = logIn(berth, "/form", before, "alice", "wonder").cookie("JSESSIONID");
 
-        assertThat(berth.given().cookie("JSESSIONID", session).get("/form/private/order").asString())
+        assertThat(berth.given()
+                        .cookie("JSESSIONID", session)
+                        .get("/form/private/order")
+                        .asString())
                 .isEqualTo("GET null");
     }
 
@@ -135,7 +144,8 @@ class LoginIT {
         String session = berth.get("/code/in").cookie("JSESSIONID");
         assertThat(who(berth, "/code", session).asString()).isEqualTo("alice true");
 
-        assertThat(berth.given().cookie("JSESSIONID", session).get("/code/out").statusCode()).isEqualTo(200);
+        assertThat(berth.given().cookie("JSESSIONID", session).get("/code/out").statusCode())
+                .isEqualTo(200);
         assertThat(who(berth, "/code", session).statusCode()).isEqualTo(403);
     }
 
@@ -149,11 +159,13 @@ class LoginIT {
     void withNoUsersNobodyGetsInAndALaterLoginSurvivesARedeployAndARestart(@TempDir Path home) throws Exception {
         try (Berth own = new Berth(home).drop("form", form("/")).start()) {
             own.awaitLog("conf/users has no users");
-            assertThat(logIn(own, "/form", "none", "alice", "wonder").header("Location")).contains("error.html");
+            assertThat(logIn(own, "/form", "none", "alice", "wonder").header("Location"))
+                    .contains("error.html");
 
             own.put("conf/users", USERS);
             String session = logIn(own, "/form", "none", "alice", "wonder").cookie("JSESSIONID");
-            own.drop("form", form("/").servlet("Version", "/version", "out.print(2);")).awaitText("/form/version", "2");
+            own.drop("form", form("/").servlet("Version", "/version", "out.print(2);"))
+                    .awaitText("/form/version", "2");
             assertThat(who(own, "/form", session).asString()).isEqualTo("alice true");
             own.awaitLog("form#1 unloaded");
 
@@ -174,8 +186,14 @@ class LoginIT {
 
     private static TestApp app(String loginConfig) {
         return new TestApp()
-                .servlet("Who", "/private/who", "out.print(request.getRemoteUser() + \" \" + request.isUserInRole(\"staff\"));")
-                .servlet("Order", "/private/order", "out.print(request.getMethod() + \" \" + request.getParameter(\"item\"));")
+                .servlet(
+                        "Who",
+                        "/private/who",
+                        "out.print(request.getRemoteUser() + \" \" + request.isUserInRole(\"staff\"));")
+                .servlet(
+                        "Order",
+                        "/private/order",
+                        "out.print(request.getMethod() + \" \" + request.getParameter(\"item\"));")
                 .servlet("In", "/in", "request.login(\"alice\", \"wonder\");")
                 .servlet("Out", "/out", "request.logout();")
                 .webXml("""

@@ -21,9 +21,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class UsersTest {
     /** Of the password "wonder", from Python's hashlib. */
-    static final String WONDER = "pbkdf2-sha256$1000$MDEyMzQ1Njc4OWFiY2RlZg$w6AarJMvHAeQVseriz66kMu8vFPmyWQO6SP6uw0s/qg";
+    static final String WONDER =
+            "pbkdf2-sha256$1000$MDEyMzQ1Njc4OWFiY2RlZg$w6AarJMvHAeQVseriz66kMu8vFPmyWQO6SP6uw0s/qg";
     /** Of "pässwörd". */
-    static final String UMLAUTS = "pbkdf2-sha256$1000$MDEyMzQ1Njc4OWFiY2RlZg$Kfxd4gVEVJAUWyEM9/KuB1B0aQFq+qVyrFi44QnyZ4k";
+    static final String UMLAUTS =
+            "pbkdf2-sha256$1000$MDEyMzQ1Njc4OWFiY2RlZg$Kfxd4gVEVJAUWyEM9/KuB1B0aQFq+qVyrFi44QnyZ4k";
 
     private UsersFile file;
     private Users users;
@@ -36,7 +38,8 @@ class UsersTest {
 
     @Test
     void aVersionOneFileOpens() throws Exception {
-        write("# the shop's staff\r\nberth-users 1\r\n\r\nalice:" + WONDER + ":admin, staff\r\njörg:" + UMLAUTS + ":\r\n");
+        write("# the shop's staff\r\nberth-users 1\r\n\r\nalice:" + WONDER + ":admin, staff\r\njörg:" + UMLAUTS
+                + ":\r\n");
 
         assertThat(users.authenticate("alice", "wonder").map(User::roles)).contains(List.of("admin", "staff"));
         assertThat(users.authenticate("jörg", "pässwörd").map(User::roles)).contains(List.of());
@@ -82,7 +85,10 @@ class UsersTest {
     void anAddedUserHasASlowHashThatIsPaidOnce() throws Exception {
         file.add("alice", "wonder", List.of("staff"), false);
 
-        assertThat(file.path()).content().contains("alice:pbkdf2-sha256$600000$").doesNotContain("wonder");
+        assertThat(file.path())
+                .content()
+                .contains("alice:pbkdf2-sha256$600000$")
+                .doesNotContain("wonder");
         assertThat(Files.getPosixFilePermissions(file.path())).isEqualTo(PosixFilePermissions.fromString("rw-------"));
         for (int i = 0; i < 20_000 && !Thread.currentThread().isInterrupted(); i++) {
             assertThat(users.authenticate("alice", "wonder")).isPresent();

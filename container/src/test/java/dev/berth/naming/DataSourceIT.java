@@ -50,7 +50,8 @@ class DataSourceIT {
 
     @Test
     void withTheDriverInTheAppTheLoaderStillUnloads() throws Exception {
-        berth.appSettings("own", settings("jdbc:h2:mem:own", "property.MODE=PostgreSQL")).drop("own", app(1).libs(h2));
+        berth.appSettings("own", settings("jdbc:h2:mem:own", "property.MODE=PostgreSQL"))
+                .drop("own", app(1).libs(h2));
         berth.awaitText(
                 "/own/sql?select+setting_value+from+information_schema.settings+where+setting_name='MODE'",
                 "1 PostgreSQL");
@@ -70,13 +71,16 @@ class DataSourceIT {
 
         berth.awaitLog("keep#1 keeps serving", "jdbc/db cannot connect", "implicitly relative");
         assertThat(berth.text("/keep/sql?select+7")).isEqualTo("1 7");
-        assertThat(berth.cli("status", "--json").all()).contains("jdbc/db cannot connect").doesNotContain(SECRET);
+        assertThat(berth.cli("status", "--json").all())
+                .contains("jdbc/db cannot connect")
+                .doesNotContain(SECRET);
         assertThat(berth.log()).doesNotContain(SECRET);
     }
 
     @Test
     void anAppStartsBeforeItsDatabaseAndThenFindsIt() throws Exception {
-        berth.appSettings("early", settings("jdbc:h2:mem:late;IFEXISTS=TRUE", "wait-time=250ms")).drop("early", app(1));
+        berth.appSettings("early", settings("jdbc:h2:mem:late;IFEXISTS=TRUE", "wait-time=250ms"))
+                .drop("early", app(1));
         berth.awaitLog("early starts without its database", "early#1 serving");
         assertThat(berth.get("/early/sql?select+7").statusCode()).isEqualTo(500);
 

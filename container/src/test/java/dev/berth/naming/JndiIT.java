@@ -33,7 +33,12 @@ class JndiIT {
 
     @Test
     void entriesComeFromWebXmlAndSettingsWin() throws Exception {
-        berth.appSettings("entries", "env.max=7", "env.api/key=${env:API_KEY}", "env.debug=true", "env-type.debug=Boolean")
+        berth.appSettings(
+                        "entries",
+                        "env.max=7",
+                        "env.api/key=${env:API_KEY}",
+                        "env.debug=true",
+                        "env-type.debug=Boolean")
                 .drop("entries", lookups().webXml(entry("max", "Integer", "5") + entry("rate", "Double", "0.5")));
 
         berth.awaitText("/entries/lookup?java:comp/env/max", "Integer 7");
@@ -75,7 +80,8 @@ class JndiIT {
                           </injection-target>
                         </env-entry>""");
 
-        berth.appSettings("inject", "env.max=7", "env.word=w", "env.app.Page/byDefault=d").drop("inject", app);
+        berth.appSettings("inject", "env.max=7", "env.word=w", "env.app.Page/byDefault=d")
+                .drop("inject", app);
 
         berth.awaitText("/inject/", "[7, w, w, d, kept, w, 9]");
     }
@@ -98,7 +104,8 @@ class JndiIT {
 
     @Test
     void aValueOfTheWrongTypeIsRefusedWithoutBeingShown() throws Exception {
-        berth.appSettings("typed", "env.max=${env:API_KEY}").drop("typed", lookups().webXml(entry("max", "Integer", "5")));
+        berth.appSettings("typed", "env.max=${env:API_KEY}")
+                .drop("typed", lookups().webXml(entry("max", "Integer", "5")));
 
         berth.awaitLog("typed#1 refused", "The value of the entry max is no java.lang.Integer.");
         assertThat(berth.log()).doesNotContain("key-from-environment");
@@ -107,8 +114,9 @@ class JndiIT {
     @Test
     void parametersWinOverWebXmlFromTheStart() throws Exception {
         TestApp app = new TestApp()
-                .onStart("context.setAttribute(\"seen\", context.getInitParameter(\"a\") + context.getInitParameter(\"b\")"
-                        + " + context.getInitParameter(\"c.d\"));")
+                .onStart(
+                        "context.setAttribute(\"seen\", context.getInitParameter(\"a\") + context.getInitParameter(\"b\")"
+                                + " + context.getInitParameter(\"c.d\"));")
                 .servlet("Seen", "/", "out.print(getServletContext().getAttribute(\"seen\"));")
                 .webXml("""
                         <context-param><param-name>a</param-name><param-value>1</param-value></context-param>
@@ -155,19 +163,21 @@ class JndiIT {
 
     @Test
     void descriptorsOfOtherContainersAreReportedWithoutTheirValues() throws Exception {
-        berth.drop("moved", TestApp.version("1")
-                .file("META-INF/context.xml", """
+        berth.drop(
+                "moved",
+                TestApp.version("1")
+                        .file("META-INF/context.xml", """
                         <Context path="/old">
                           <Resource name="jdbc/shop" type="javax.sql.DataSource" password="tiger123"/>
                           <Parameter name="token" value="tiger123"/>
                           <Valve className="org.apache.catalina.valves.RemoteAddrValve" allow="127.*"/>
                         </Context>""")
-                .file("WEB-INF/jetty-web.xml", """
+                        .file("WEB-INF/jetty-web.xml", """
                         <!DOCTYPE Configure PUBLIC "-//Jetty//Configure//EN" "no-such.dtd">
                         <Configure class="org.eclipse.jetty.ee11.webapp.WebAppContext">
                           <Set name="maxFormContentSize">1</Set><Set name="contextPath">/tiger123</Set>
                         </Configure>""")
-                .file("WEB-INF/jboss-web.xml", "<broken"));
+                        .file("WEB-INF/jboss-web.xml", "<broken"));
 
         berth.awaitText("/moved/version", "1");
         berth.awaitLog(

@@ -26,7 +26,9 @@ class SecretsTest {
 
         Throwable hidden = secrets.hiddenIn(new SQLException("bad " + url, new IOException("db refuses TIGER123")));
 
-        assertThat(hidden).hasMessage("bad ***; caused by java.io.IOException: db refuses ***").hasNoCause();
+        assertThat(hidden)
+                .hasMessage("bad ***; caused by java.io.IOException: db refuses ***")
+                .hasNoCause();
     }
 
     @Test

@@ -74,6 +74,9 @@ class LimitsIT {
     }
 
     private static Response post(String form) {
-        return berth.given().contentType("application/x-www-form-urlencoded").body(form).post("/form/");
+        return berth.given()
+                .contentType("application/x-www-form-urlencoded")
+                .body(form)
+                .post("/form/");
     }
 }

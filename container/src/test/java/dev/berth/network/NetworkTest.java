@@ -51,7 +51,8 @@ class NetworkTest {
 
     @Test
     void theAdminPortStaysOnLoopbackWithoutTls() throws Exception {
-        assertThatThrownBy(() -> admin("admin-host=0.0.0.0")).hasMessageContaining("may not leave loopback without TLS");
+        assertThatThrownBy(() -> admin("admin-host=0.0.0.0"))
+                .hasMessageContaining("may not leave loopback without TLS");
         assertThatThrownBy(() -> admin("admin-host=0.0.0.0", "admin-tls=true")).hasMessageContaining("tls-store");
         // An address for documentation, which no machine has: it passes the rule, and the test opens nothing outward.
         assertThatThrownBy(() -> admin("admin-host=192.0.2.1", "admin-behind-proxy=true"))
@@ -67,7 +68,8 @@ class NetworkTest {
             HttpTester.Response small = site.get("/a/", "X-Big: " + "x".repeat(1500));
             assertThat(small.getStatus()).isEqualTo(200);
             assertThat(small.get("Server")).isNull();
-            assertThat(site.get("/a/", "X-Big: " + "x".repeat(2500)).getStatus()).isEqualTo(431);
+            assertThat(site.get("/a/", "X-Big: " + "x".repeat(2500)).getStatus())
+                    .isEqualTo(431);
             assertThat(site.get("/a/?" + "x".repeat(2500)).getStatus()).isEqualTo(414);
         }
     }
@@ -87,7 +89,8 @@ class NetworkTest {
                 // A later connection that says nothing shows when the idle time is over.
                 try (Socket later = site.connect()) {
                     int end = later.getInputStream().read();
-                    response.getWriter().print(end + " " + request.getInputStream().read());
+                    response.getWriter()
+                            .print(end + " " + request.getInputStream().read());
                 }
             });
             assertThat(site.get("/slow/").getContent()).isEqualTo("-1 -1");
@@ -122,7 +125,8 @@ class NetworkTest {
             await().atMost(Berth.PATIENCE).until(() -> accessLog().size() == 3);
             String time = "\\[\\d\\d/\\w{3}/\\d{4}:\\d\\d:\\d\\d:\\d\\d \\+0000]";
             assertThat(accessLog().stream().map(line -> line.replaceFirst(time, "TIME")))
-                    .contains("203.0.113.7 - - TIME \"GET /a/?q=1 HTTP/1.1\" 200 9500 \"http://r/\" \"x\\x22 \\x22\\x5c\"")
+                    .contains(
+                            "203.0.113.7 - - TIME \"GET /a/?q=1 HTTP/1.1\" 200 9500 \"http://r/\" \"x\\x22 \\x22\\x5c\"")
                     .anyMatch(line -> line.matches("127.0.0.1 - - TIME \"GET /nowhere HTTP/1.1\" 404 \\d+ \"-\" \"-\""))
                     .anyMatch(line -> line.contains("\" 400 "));
         }
@@ -143,7 +147,8 @@ class NetworkTest {
             assertThat(new GZIPInputStream(new ByteArrayInputStream(packed.getContentBytes())))
                     .hasContent(LONG);
             assertThat(site.get("/a/").getContent()).isEqualTo(LONG);
-            assertThat(site.get("/a/", "Accept-Encoding: gzip", "Range: bytes=0-").getContent())
+            assertThat(site.get("/a/", "Accept-Encoding: gzip", "Range: bytes=0-")
+                            .getContent())
                     .isEqualTo(LONG);
         }
     }
@@ -158,8 +163,10 @@ class NetworkTest {
                 response.flushBuffer();
                 seen.join();
             });
-            HttpRequest get = request(site, "/slow/").header("Accept-Encoding", "gzip").build();
-            try (InputStream body = new GZIPInputStream(CLIENT.send(get, BodyHandlers.ofInputStream()).body())) {
+            HttpRequest get =
+                    request(site, "/slow/").header("Accept-Encoding", "gzip").build();
+            try (InputStream body = new GZIPInputStream(
+                    CLIENT.send(get, BodyHandlers.ofInputStream()).body())) {
                 assertThat(body.readNBytes(5)).asString(UTF_8).isEqualTo("first");
             } finally {
                 seen.complete(null);

@@ -48,7 +48,8 @@ class ProxiesTest {
             })
     void theClientIsTheLastHopThatIsNoListedProxy(String chain, String client) throws Exception {
         try (Site site = site("proxies=127.0.0.1 10.0.0.0/8 fd00::/8")) {
-            assertThat(site.get("/a/", "X-Forwarded-For: " + chain).getContent()).startsWith(client + " ");
+            assertThat(site.get("/a/", "X-Forwarded-For: " + chain).getContent())
+                    .startsWith(client + " ");
         }
     }
 
@@ -78,7 +79,10 @@ class ProxiesTest {
 
     private Site site(String... settings) throws Exception {
         return new Site(home, settings)
-                .app("a", (request, response) -> response.getWriter()
-                        .print(request.getRemoteAddr() + " " + request.isSecure() + " " + request.getRequestURL()));
+                .app(
+                        "a",
+                        (request, response) -> response.getWriter()
+                                .print(request.getRemoteAddr() + " " + request.isSecure() + " "
+                                        + request.getRequestURL()));
     }
 }

@@ -69,8 +69,7 @@ final class Site implements AutoCloseable {
         context.setContextPath("/" + name);
         HttpServlet servlet = new HttpServlet() {
             @Override
-            protected void service(HttpServletRequest request, HttpServletResponse response)
-                    throws ServletException {
+            protected void service(HttpServletRequest request, HttpServletResponse response) throws ServletException {
                 try {
                     app.serve(request, response);
                 } catch (RuntimeException e) {

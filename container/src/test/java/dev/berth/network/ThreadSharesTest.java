@@ -93,7 +93,8 @@ class ThreadSharesTest {
             sent.add(socket);
             await().pollInterval(Duration.ofMillis(2))
                     .atMost(Berth.PATIENCE)
-                    .until(() -> blocked.get() > before || socket.getInputStream().available() > 0);
+                    .until(() ->
+                            blocked.get() > before || socket.getInputStream().available() > 0);
         }
 
         assertThat(site.get("/stuck/").getStatus()).isEqualTo(503);

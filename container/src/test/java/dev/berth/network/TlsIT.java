@@ -45,7 +45,12 @@ class TlsIT {
         berth = new Berth(home)
                 .env("STORE_PASSWORD", PASSWORD)
                 .put("conf/tls.p12", first)
-                .settings("tls-store=conf/tls.p12", "tls-password=${env:STORE_PASSWORD}", "admin-tls=true", "idle-time=10m", "drain-time=10m")
+                .settings(
+                        "tls-store=conf/tls.p12",
+                        "tls-password=${env:STORE_PASSWORD}",
+                        "admin-tls=true",
+                        "idle-time=10m",
+                        "drain-time=10m")
                 .drop("plain", new TestApp().servlet("Secure", "/", "out.print(request.isSecure());"))
                 .start();
     }
@@ -86,7 +91,8 @@ class TlsIT {
         }
         Files.createFile(signals.resolve("go"));
 
-        assertThat(slow.get(Berth.PATIENCE.toSeconds(), TimeUnit.SECONDS).body()).isEqualTo("1 " + connection);
+        assertThat(slow.get(Berth.PATIENCE.toSeconds(), TimeUnit.SECONDS).body())
+                .isEqualTo("1 " + connection);
         berth.awaitLog("shop#1 unloaded", "shop#2 unloaded");
         assertThat(get(client, "/shop/").body()).isEqualTo("3 " + connection);
     }
@@ -144,7 +150,8 @@ class TlsIT {
     }
 
     private static HttpRequest request(int port, String path) {
-        return HttpRequest.newBuilder(URI.create("https://127.0.0.1:" + port + path)).build();
+        return HttpRequest.newBuilder(URI.create("https://127.0.0.1:" + port + path))
+                .build();
     }
 
     private static HttpClient client(HttpClient.Version version) throws Exception {
@@ -166,8 +173,18 @@ class TlsIT {
         Path file = home.resolve(name + ".p12");
         String keytool = Path.of(Berth.JAVA).resolveSibling("keytool").toString();
         Process process = new ProcessBuilder(
-                        keytool, "-genkeypair", "-keyalg", "EC", "-dname", "CN=" + name, "-ext", "san=ip:127.0.0.1",
-                        "-keystore", file.toString(), "-storepass", PASSWORD)
+                        keytool,
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=" + name,
+                        "-ext",
+                        "san=ip:127.0.0.1",
+                        "-keystore",
+                        file.toString(),
+                        "-storepass",
+                        PASSWORD)
                 .redirectErrorStream(true)
                 .redirectOutput(home.resolve("keytool.log").toFile())
                 .start();
