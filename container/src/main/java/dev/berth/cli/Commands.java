@@ -40,12 +40,9 @@ final class Commands {
             entry("leaks", LeaksCommand.class),
             entry("console", ConsoleCommand.class),
             entry("completion", AutoComplete.GenerateCompletion.class),
-
-            // run
-
+            entry("run", RunCommand.class),
             entry("user", UserCommand.class),
-
-            // check
+            entry("check", CheckCommand.class),
             entry("help", CommandLine.HelpCommand.class));
 
     private Commands() {}

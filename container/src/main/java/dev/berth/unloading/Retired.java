@@ -6,6 +6,7 @@ import java.util.List;
  * What is known of a retired loader, as text and numbers.
  *
  * @param app {@code shared} for the loader of lib/
+ * @param parent the name of the loader above it
  * @param chain from a root to the loader, one reference a line; empty unless the loader is retained
  * @param culprit the index in the chain of the likely culprit, or -1. That line also ends in {@link #MARK}.
  * @param holder completes "shop#3 retained: ...", such as {@code static field com.acme.Cache.ALL holds it}
@@ -14,6 +15,7 @@ import java.util.List;
 public record Retired(
         String app,
         int generation,
+        String parent,
         Verdict verdict,
         int classes,
         List<Cured> cures,

@@ -1,30 +1,21 @@
 package dev.berth.unloading;
 
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import dev.berth.unloading.heap.Jdk;
+import java.lang.reflect.Field;
 
 /** Lets a pool thread forget what apps left on it. */
 public final class ThreadLocals {
+    private static final Field PLAIN = Jdk.field(Thread.class, "threadLocals");
+    private static final Field INHERITABLE = Jdk.field(Thread.class, "inheritableThreadLocals");
+
     private ThreadLocals() {}
 
     /** Drops every thread-local of the calling thread, which must be between two jobs. */
     public static void dropOwn() {
-        Agent.instrumentation()
-                .redefineModule(
-                        Thread.class.getModule(),
-                        Set.of(),
-                        Map.of(),
-                        Map.of("java.lang", Set.of(ThreadLocals.class.getModule())),
-                        Set.of(),
-                        Map.of());
         try {
-            for (String name : List.of("threadLocals", "inheritableThreadLocals")) {
-                var field = Thread.class.getDeclaredField(name);
-                field.setAccessible(true);
-                field.set(Thread.currentThread(), null);
-            }
-        } catch (ReflectiveOperationException e) {
+            PLAIN.set(Thread.currentThread(), null);
+            INHERITABLE.set(Thread.currentThread(), null);
+        } catch (IllegalAccessException e) {
             throw new IllegalStateException(e);
         }
     }

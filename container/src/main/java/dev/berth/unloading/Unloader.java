@@ -1,27 +1,44 @@
 package dev.berth.unloading;
 
 import dev.berth.config.Settings;
+import dev.berth.unloading.cures.Cures;
+import dev.berth.unloading.cures.DefaultsHistory;
+import dev.berth.unloading.cures.Surroundings;
+import dev.berth.unloading.heap.Threads;
 import java.net.URLClassLoader;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Sees each retired loader through its cures to its verdict. */
 public final class Unloader implements AutoCloseable {
-    private final Map<String, Retired> retired = new LinkedHashMap<>();
+    private final Ledger ledger = new Ledger();
+    private final DefaultsHistory defaults = new DefaultsHistory();
+    private final Settings settings;
     private volatile Runnable threadLocalsDue = () -> {};
+    private @Nullable Thread judge;
+    private boolean closed;
 
-    public Unloader(Settings settings) {}
+    public Unloader(Settings settings) {
+        this.settings = settings;
+    }
 
     /** Call right after the loader is made, before it runs any code. The app of lib/ is "shared". */
     public Tracked track(String app, int generation, URLClassLoader loader, IntSupplier classCount) {
-        return new Tracked(this, app, generation, loader, classCount);
+        // Until some app has run, every default is still the JDK's own, and the start is spared the look.
+        if (ledger.runningClasses() > 0) {
+            defaults.note();
+        }
+        Tracked tracked = new Tracked(this, app, generation, loader, classCount, ledger.find(loader.getParent()));
+        ledger.add(tracked);
+        return tracked;
     }
 
     /** Oldest first: the latest unloaded loaders, and all that are pending or retained. */
-    public synchronized List<Retired> retired() {
-        return List.copyOf(retired.values());
+    public List<Retired> retired() {
+        return ledger.reports();
     }
 
     /**
@@ -32,14 +49,33 @@ public final class Unloader implements AutoCloseable {
         threadLocalsDue = hook;
     }
 
+    /** Gives no more verdicts. */
     @Override
-    public void close() {}
-
-    void threadLocalsDue() {
-        threadLocalsDue.run();
+    public synchronized void close() {
+        closed = true;
+        if (judge != null) {
+            judge.interrupt();
+        }
     }
 
-    synchronized void note(Retired report) {
-        retired.put(report.name(), report);
+    Ledger ledger() {
+        return ledger;
+    }
+
+    Surroundings surroundings() {
+        List<String> cures = new ArrayList<>(Cures.NAMES);
+        cures.removeAll(settings.get(UnloadSettings.CURES_OFF));
+        return new Surroundings(
+                cures, settings.get(UnloadSettings.CURE_TIME), ledger::running, () -> threadLocalsDue.run(), defaults);
+    }
+
+    /** The judge starts with the first retirement, so that the start pays nothing for it. */
+    synchronized void callJudge() {
+        if (judge == null && !closed) {
+            judge = Threads.start("berth-verdicts", new Judge(ledger, settings.get(UnloadSettings.VERDICT_TIME)));
+        }
+        if (judge != null) {
+            LockSupport.unpark(judge);
+        }
     }
 }
