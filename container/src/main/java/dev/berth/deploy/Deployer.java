@@ -8,6 +8,7 @@ import dev.berth.store.Snapshot;
 import dev.berth.store.Store;
 import dev.berth.watch.Drop;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ final class Deployer {
     private final Parts parts;
     private final Store store;
     private final Generations generations;
+    private final Succession succession;
     private volatile @Nullable Problem problem;
     private volatile boolean rolledBack;
 
@@ -28,6 +30,7 @@ final class Deployer {
         this.parts = parts;
         this.store = parts.store();
         this.generations = generations;
+        this.succession = new Succession(app, parts, generations);
     }
 
     /** Brings the app in line with its drop. */
@@ -83,16 +86,17 @@ final class Deployer {
     /** After a change to lib/ or to the settings, which may also be what a refused drop was waiting for. */
     void reconsider(@Nullable Drop drop) throws Refusal {
         try {
-            if (drop != null) {
+            Settings current = readableSettings();
+            if (drop != null && (current == null || !succession.failedWith(current))) {
                 follow(drop);
             }
         } finally {
             Version now = generations.servingVersion();
             if (now != null) {
-                Version wanted = new Version(now.snapshot(), settingsOr(now.settings()));
-                // A refused version with this same snapshot has just been tried.
-                if (changeTo(wanted) != Snapshot.Change.NONE && !generations.lastTried(wanted)) {
-                    attempt(() -> generations.replace(wanted));
+                Version wanted =
+                        new Version(now.snapshot(), Objects.requireNonNullElse(readableSettings(), now.settings()));
+                if (changeTo(wanted) != Snapshot.Change.NONE && !succession.failedWith(wanted)) {
+                    attempt(() -> succession.replace(wanted));
                 }
             }
         }
@@ -104,7 +108,7 @@ final class Deployer {
         });
     }
 
-    /** Serves a WAR or directory that is not in deploy/ yet. A refusal leaves no trace in the app's state. */
+    /** Serves a WAR or directory that is not in deploy/ yet. */
     void deploy(Path source, Consumer<String> progress) throws Refusal {
         attempt(() -> {
             Settings settings = settings();
@@ -129,7 +133,7 @@ final class Deployer {
             touched = 0;
             follow(drop);
         } else if (now != null) {
-            attempt(() -> generations.replace(new Version(now.snapshot(), settings())));
+            attempt(() -> succession.replace(new Version(now.snapshot(), settings())));
         } else {
             throw new Refusal(app + " has no complete drop yet.", "");
         }
@@ -143,7 +147,7 @@ final class Deployer {
                 throw new Refusal(app + " has no earlier snapshot to return to.", "Deploy the version that you want.");
             }
             String dropId = idOf(drop);
-            attempt(() -> generations.replace(new Version(earlier, settings())));
+            attempt(() -> succession.replace(new Version(earlier, settings())));
             store.pin(app, dropId, earlier);
             adopt(drop);
             rolledBack = true;
@@ -170,7 +174,7 @@ final class Deployer {
 
     private void replace(Version version) throws Refusal {
         logNotes(version);
-        generations.replace(version);
+        succession.replace(version);
     }
 
     private void logNotes(Version version) {
@@ -183,12 +187,12 @@ final class Deployer {
         if (before == null) {
             generations.route.hold(parts.settings().get(DeploySettings.HOLD_TIME));
         }
-        generations.forgetFailure();
+        succession.forgetFailure();
         try {
             job.run();
         } catch (Refusal refusal) {
             Problem found =
-                    parts.outcomes().refused(app, generations.failed(), before, generations.servingName(), refusal);
+                    parts.outcomes().refused(app, succession.failed(), before, generations.servingName(), refusal);
             if (before == null) {
                 serveLastGood();
             }
@@ -208,8 +212,8 @@ final class Deployer {
         try (Snapshot good = store.lastGood(app).orElse(null)) {
             if (good != null) {
                 Version version = new Version(good, settings());
-                if (!generations.lastTried(version)) {
-                    generations.replace(version);
+                if (!succession.failedWith(version)) {
+                    succession.replace(version);
                     Log.warn(generations.servingName() + " is the last good snapshot, and serves in place of the drop");
                 }
             }
@@ -230,11 +234,11 @@ final class Deployer {
         return Settings.ofApp(parts.home(), app, KnownSettings.APP);
     }
 
-    private Settings settingsOr(Settings fallback) {
+    private @Nullable Settings readableSettings() {
         try {
             return settings();
         } catch (Refusal broken) {
-            return fallback;
+            return null;
         }
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.e2e.Berth;
 import dev.berth.e2e.Gate;
 import dev.berth.e2e.TestApp;
+import io.restassured.RestAssured;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -74,7 +75,7 @@ class ProcessIT {
                     TestApp.version("v1").file("index.jsp", "${1 + 1}").zip());
             observer.awaitLog("shop#1 serving");
             String url = observer.log().replaceFirst("(?s).*listens on (\\S+) .*", "$1");
-            assertThat(observer.given().get(url + "shop/").asString()).isEqualTo("2");
+            assertThat(RestAssured.get(url + "shop/").asString()).isEqualTo("2");
         } finally {
             process.destroyForcibly().waitFor();
         }

@@ -181,7 +181,7 @@ class RedeployIT {
 
     @Test
     void theHealthPathMustAnswerBeforeTheSwitch() throws Exception {
-        berth.appSettings("fit", "health-path=/health");
+        berth.appSettings("fit", "health-path=/health", "health-time=5s");
         berth.drop("fit", TestApp.version("v1").servlet("Health", "/health", ""));
         berth.awaitText("/fit/version", "v1");
 

@@ -1,0 +1,140 @@
+package dev.berth.deploy;
+
+import dev.berth.config.Settings;
+import dev.berth.engine.StartFailure;
+import dev.berth.problem.Log;
+import dev.berth.problem.Refusal;
+import dev.berth.store.Snapshot;
+import dev.berth.unloading.Verdict;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The order in which one generation follows another: beside it where it can, and otherwise after it has stopped. */
+final class Succession {
+    private static final Duration VERDICT_TIME = Duration.ofSeconds(30);
+    private static final int NATIVE_TRIES = 3;
+
+    private final String app;
+    private final Parts parts;
+    private final Generations generations;
+    private @Nullable Failure failure;
+
+    /** The latest start that failed, and what it depended on. */
+    private record Failure(int generation, String snapshot, Settings settings, String shared) {}
+
+    Succession(String app, Parts parts, Generations generations) {
+        this.app = app;
+        this.parts = parts;
+        this.generations = generations;
+    }
+
+    /** If this throws, what served before still serves, or serves again. */
+    void replace(Version version) throws Refusal {
+        boolean alone = generations.open().isEmpty() && generations.retired().isDone();
+        if (!alone && version.settings().get(DeploySettings.STOP_FIRST)) {
+            stopFirst(version);
+            return;
+        }
+        try {
+            start(version);
+        } catch (StartFailure failed) {
+            boolean predecessorMayHoldIt = failed.nativeLibrary() ? generations.last() > 1 : !alone;
+            if (!failed.clash() || !predecessorMayHoldIt) {
+                throw failed;
+            }
+            parts.outcomes().clashed(app, generations.last(), generations.servingName(), failed);
+            stopFirst(version);
+        }
+    }
+
+    /** Requests wait while one generation stops and the next starts. */
+    private void stopFirst(Version version) throws Refusal {
+        Version before = generations.servingVersion();
+        try (Snapshot kept = before == null ? null : before.snapshot().share()) {
+            generations.route.hold(parts.settings()
+                    .get(DeploySettings.DRAIN_TIME)
+                    .plus(parts.settings().get(DeploySettings.STOP_TIME))
+                    .plus(version.settings().get(DeploySettings.START_TIME)));
+            generations.retireServing();
+            try {
+                startAlone(version);
+            } catch (Refusal failed) {
+                if (before != null && kept != null) {
+                    restore(new Version(kept, before.settings()));
+                }
+                throw failed;
+            }
+        }
+    }
+
+    private void restore(Version before) {
+        Failure first = failure;
+        try {
+            startAlone(before);
+        } catch (Refusal again) {
+            Log.warn(app + "'s previous snapshot did not start again. "
+                    + again.problem().what());
+        }
+        failure = first;
+    }
+
+    /** The JVM frees a native library only after its loader has unloaded, and then on a thread of its own. */
+    private void startAlone(Version version) throws Refusal {
+        for (int tries = 1; ; tries++) {
+            generations.retired().join();
+            if (tries > 1) {
+                awaitVerdicts();
+            }
+            try {
+                start(version);
+                return;
+            } catch (StartFailure failed) {
+                if (!failed.nativeLibrary() || tries == NATIVE_TRIES) {
+                    throw failed;
+                }
+            }
+        }
+    }
+
+    private void start(Version version) throws Refusal {
+        String shared = parts.shared().currentName();
+        try {
+            generations.startAndSwitch(version);
+            failure = null;
+        } catch (Refusal refusal) {
+            failure = new Failure(generations.last(), version.snapshot().id(), version.settings(), shared);
+            throw refusal;
+        }
+    }
+
+    private void awaitVerdicts() {
+        long deadline = System.nanoTime() + VERDICT_TIME.toNanos();
+        do {
+            LockSupport.parkNanos(50_000_000);
+        } while (System.nanoTime() - deadline < 0
+                && parts.unloader().retired().stream()
+                        .anyMatch(each -> each.app().equals(app) && each.verdict() == Verdict.PENDING));
+    }
+
+    /** Whether the latest start failed with these settings and today's shared loader. */
+    boolean failedWith(Settings settings) {
+        return failure != null
+                && failure.settings().sameAs(settings)
+                && failure.shared().equals(parts.shared().currentName());
+    }
+
+    /** Whether starting this version would only repeat the latest failure. */
+    boolean failedWith(Version version) {
+        return failure != null && failure.snapshot().equals(version.snapshot().id()) && failedWith(version.settings());
+    }
+
+    /** The generation that failed to start, or 0. */
+    int failed() {
+        return failure == null ? 0 : failure.generation();
+    }
+
+    void forgetFailure() {
+        failure = null;
+    }
+}
