@@ -12,7 +12,10 @@ import java.util.concurrent.CompletableFuture;
 final class Signals {
     private Signals() {}
 
-    /** Completes at the first signal. It uses reflection because javac has no way to silence a use of sun.misc. */
+    /**
+     * Completes at the first signal; a further Ctrl-C ends the process at once. It uses reflection because javac has no
+     * way to silence a use of sun.misc.
+     */
     static CompletableFuture<Void> toEnd() {
         CompletableFuture<Void> received = new CompletableFuture<>();
         try {
@@ -23,7 +26,10 @@ final class Signals {
                         if (method.getDeclaringClass() == Object.class) {
                             return method.invoke(received, arguments);
                         }
-                        return received.complete(null);
+                        if (!received.complete(null) && arguments[0].toString().equals("SIGINT")) {
+                            Runtime.getRuntime().halt(130);
+                        }
+                        return true;
                     });
             for (String name : List.of("TERM", "INT")) {
                 signal.getMethod("handle", signal, handlerType)

@@ -7,10 +7,14 @@ import dev.berth.watch.Drop;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A name and its context path. It outlives its generations, and queues what happens to its drop. */
 final class App {
+    /** How long a shutdown waits for a start that is under way. */
+    private static final int START_GRACE_SECONDS = 5;
+
     final String name;
     final Serial serial;
     final Generations generations;
@@ -114,6 +118,8 @@ final class App {
 
     /** Drains and stops the app for good, and keeps what it needs to serve again after a restart. */
     CompletableFuture<Void> shutDown() {
+        CompletableFuture.delayedExecutor(START_GRACE_SECONDS, TimeUnit.SECONDS, Runnable::run)
+                .execute(() -> generations.open().forEach(Generation::abandonStart));
         return serial.close(() -> {
                     generations.route.refuse();
                     generations.retireServing();

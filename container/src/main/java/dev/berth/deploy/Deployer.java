@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides which version of one app should serve. Its methods run on the app's {@link Serial}. */
 final class Deployer {
+    private static final long UNKNOWN = Long.MIN_VALUE;
+
     private final String app;
     private final Parts parts;
     private final Store store;
@@ -39,7 +41,8 @@ final class Deployer {
             Settings settings = settings();
             try (Snapshot snapshot = takeWhole(drop, settings)) {
                 if (snapshot != null) {
-                    try (Snapshot pinned = store.pinned(app, snapshot.id()).orElse(null)) {
+                    try (Snapshot pinned =
+                            store.pinned(app, identity(drop, snapshot)).orElse(null)) {
                         serve(new Version(pinned == null ? snapshot : pinned, settings), drop);
                         setRolledBack(pinned != null);
                     }
@@ -123,14 +126,14 @@ final class Deployer {
     }
 
     void adopt(@Nullable Drop drop) {
-        touched = drop == null ? 0 : drop.touched();
+        touched = drop == null ? UNKNOWN : drop.touched();
     }
 
     /** A new generation of what serves, or of the drop where nothing does. */
     void reload(@Nullable Drop drop) throws Refusal {
         Version now = generations.servingVersion();
         if (drop != null && (now == null || problem != null)) {
-            touched = 0;
+            touched = UNKNOWN;
             follow(drop);
         } else if (now != null) {
             attempt(() -> succession.replace(new Version(now.snapshot(), settings())));
@@ -146,7 +149,7 @@ final class Deployer {
             if (earlier == null) {
                 throw new Refusal(app + " has no earlier snapshot to return to.", "Deploy the version that you want.");
             }
-            String dropId = idOf(drop);
+            String dropId = identity(drop);
             attempt(() -> succession.replace(new Version(earlier, settings())));
             store.pin(app, dropId, earlier);
             adopt(drop);
@@ -155,13 +158,21 @@ final class Deployer {
         }
     }
 
-    /** A drop that cannot be taken has no id. While it stays so, the last good snapshot serves in any case. */
-    private String idOf(@Nullable Drop drop) {
-        try (Snapshot snapshot = drop == null ? null : store.take(app, drop.path(), settings())) {
-            return snapshot == null ? "" : snapshot.id();
+    /** A drop that cannot be taken has no identity. While it stays so, the last good snapshot serves in any case. */
+    private String identity(@Nullable Drop drop) {
+        if (drop == null) {
+            return "";
+        }
+        try (Snapshot snapshot = store.take(app, drop.path(), settings())) {
+            return identity(drop, snapshot);
         } catch (Refusal broken) {
             return "";
         }
+    }
+
+    /** A rollback holds while this stays the same. Dropping the same WAR again ends it too. */
+    private static String identity(Drop drop, Snapshot snapshot) {
+        return snapshot.id() + "@" + drop.touched();
     }
 
     void undeploy() {

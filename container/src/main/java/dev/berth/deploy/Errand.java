@@ -4,6 +4,7 @@ import dev.berth.problem.Refusal;
 import dev.berth.problem.Words;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -11,7 +12,9 @@ import java.util.concurrent.TimeoutException;
 
 /** Runs an app's code on a throwaway thread, so that its thread-locals die with it and a hang has a time limit. */
 final class Errand {
-    private Errand() {}
+    private final String generation;
+    private final String verb;
+    private final FutureTask<Boolean> task;
 
     @FunctionalInterface
     interface Work {
@@ -25,6 +28,16 @@ final class Errand {
         }
     }
 
+    /** The verb is "start" or "stop", which is also how the setting for its time limit begins. */
+    Errand(String generation, String verb, Work work) {
+        this.generation = generation;
+        this.verb = verb;
+        this.task = new FutureTask<>(() -> {
+            work.run();
+            return true;
+        });
+    }
+
     /** Starts a thread that inherits no thread-local. */
     static Thread thread(String name, Runnable job) {
         Thread thread = new Thread(null, job, name, 0, false);
@@ -34,16 +47,8 @@ final class Errand {
         return thread;
     }
 
-    /**
-     * Does the work and waits for it.
-     *
-     * @param verb "start" or "stop", which is also how the setting for the limit begins
-     */
-    static void run(String generation, String verb, Duration limit, Work work) throws Refusal {
-        FutureTask<Boolean> task = new FutureTask<>(() -> {
-            work.run();
-            return true;
-        });
+    /** Does the work and waits for it. */
+    void run(Duration limit) throws Refusal {
         Thread thread = thread("berth-" + verb + " " + generation, task);
         try {
             task.get(limit.toNanos(), TimeUnit.NANOSECONDS);
@@ -52,16 +57,23 @@ final class Errand {
             throw e.getCause() instanceof Refusal refusal
                     ? refusal
                     : new Refusal("Its " + verb + " threw " + e.getCause() + ".", "Mend the app and drop it again.");
+        } catch (CancellationException e) {
+            throw new Refusal("Berth is stopping.", "");
         } catch (TimeoutException | InterruptedException e) {
             String place = Arrays.stream(thread.getStackTrace())
                     .filter(frame -> generation.equals(frame.getClassLoaderName()))
                     .findFirst()
                     .map(frame -> " It was at " + frame + ".")
                     .orElse("");
-            thread.interrupt();
+            abandon();
             throw new Overdue(
                     "It did not " + verb + " within " + Words.time(limit) + "." + place,
                     "Find what it waits for, or raise " + verb + "-time.");
         }
+    }
+
+    /** Interrupts the work, unless it has ended, and ends the wait for it. */
+    void abandon() {
+        task.cancel(true);
     }
 }

@@ -28,17 +28,18 @@ import org.jspecify.annotations.Nullable;
 /** One snapshot running in one class loader. It holds that loader, so nothing may keep it once it has retired. */
 final class Generation {
     final int number;
-    final Settings settings;
     final AppLoader loader;
     final Set<String> patched = new ConcurrentSkipListSet<>();
 
     private final String app;
     private final Parts parts;
+    private final Settings settings;
     private final Root root;
     private final Tracked tracked;
     private final WebApp webApp;
     private final GenerationSessions sessions;
     private final Entrance entrance;
+    private final Errand starting;
     private volatile Snapshot snapshot;
     private volatile AutoCloseable resources = () -> {};
     private volatile String state = "starting";
@@ -64,6 +65,7 @@ final class Generation {
         webApp = parts.engine().create(app, name, root.dir(), root.temp(), loader, root.digests(), settings);
         sessions = parts.sessions().install(app, name, webApp.context());
         entrance = parts.web().entranceTo(webApp.context(), sessions);
+        starting = new Errand(name, "start", this::startAndCheck);
     }
 
     String name() {
@@ -80,17 +82,23 @@ final class Generation {
 
     /** Starts the app, and returns once it is fit to serve. */
     void start() throws Refusal {
-        Errand.run(name(), "start", settings.get(DeploySettings.START_TIME), () -> {
-            parts.web().awaitStarted();
-            parts.logins().install(webApp.context());
-            resources = Naming.install(app, webApp.context(), root.dir(), settings);
-            webApp.start();
-            String health = settings.get(DeploySettings.HEALTH_PATH);
-            if (!health.isEmpty()) {
-                String base = app.equals("ROOT") ? "" : URIUtil.encodePath(AppName.path(app));
-                parts.web().requireHealth(entrance, base + health, settings.get(DeploySettings.HEALTH_TIME));
-            }
-        });
+        starting.run(settings.get(DeploySettings.START_TIME));
+    }
+
+    void abandonStart() {
+        starting.abandon();
+    }
+
+    private void startAndCheck() throws Refusal, InterruptedException {
+        parts.web().awaitStarted();
+        parts.logins().install(webApp.context());
+        resources = Naming.install(app, webApp.context(), root.dir(), settings);
+        webApp.start();
+        String health = settings.get(DeploySettings.HEALTH_PATH);
+        if (!health.isEmpty()) {
+            String base = app.equals("ROOT") ? "" : URIUtil.encodePath(AppName.path(app));
+            parts.web().requireHealth(entrance, base + health, settings.get(DeploySettings.HEALTH_TIME));
+        }
     }
 
     /** The switch. */
@@ -144,7 +152,7 @@ final class Generation {
 
     private void step(Errand.Work work) {
         try {
-            Errand.run(name(), "stop", parts.settings().get(DeploySettings.STOP_TIME), work);
+            new Errand(name(), "stop", work).run(parts.settings().get(DeploySettings.STOP_TIME));
         } catch (Refusal refusal) {
             Log.warn(
                     name() + " is retired all the same. " + refusal.problem().what(),

@@ -45,6 +45,18 @@ class ProcessIT {
     }
 
     @Test
+    void aStartThatHangsDoesNotHoldUpTheShutdown() throws Exception {
+        try (Berth berth = new Berth(home)) {
+            Gate gate = new Gate(berth);
+            berth.appSettings("shop", "start-time=1h").drop("shop", new TestApp().onStart(gate.code()));
+            berth.launch();
+            gate.awaitReached();
+            berth.stop();
+            assertThat(berth.log()).contains("shop#1 refused. Berth is stopping.", "Berth has stopped");
+        }
+    }
+
+    @Test
     void aBadSettingASecondBerthOrAPortInUseGetsOneLine(@TempDir Path otherHome) throws Exception {
         try (Berth berth = new Berth(home).start()) {
             Berth other = new Berth(otherHome);
