@@ -123,9 +123,8 @@ final class AppWatch {
             judge(best, ranked);
         }
         if (settling.isPending()) {
-            due = lookedAt + pace();
-        }
-    }
+            due = lookedAt + pace(); } else if (best != null && ranked.size() > 1 && !isTie(ranked)) {
+ remark(best.name() + " is the drop, so " + ranked.get(1).name() + " is ignored"); } }
 
     /** Takes what is there now as complete and reported. */
     Optional<Drop> accept(List<Entry> entries) throws IOException {
@@ -163,9 +162,7 @@ final class AppWatch {
             settling.report();
             reported = best;
             known = true;
-            if (ranked.size() > 1) {
-                remark(best.name() + " serves, so " + ranked.get(1).name() + " is ignored");
-            }
+            
             listener.dropped(new Drop(best, followLinks, settling.seen()));
         } else if (obstacle.isPresent() && settling.hasStood(times.stall())) {
             settling.report();
