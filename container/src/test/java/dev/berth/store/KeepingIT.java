@@ -131,14 +131,12 @@ class KeepingIT {
         assumeTrue(Files.exists(Path.of("/proc/self/fd")), "there is no /proc");
         berth.start();
         redeploy(1, 5);
-        Path descriptors = Path.of("/proc/" + berth.pid() + "/fd");
-        int open = Listing.children(descriptors).size();
+        long open = openFiles();
         int files = filesInHome();
 
         redeploy(6, 30);
 
-        // The allowance is for the test's own connections.
-        berth.await(() -> assertThat(Listing.children(descriptors)).hasSizeLessThan(open + 10));
+        berth.await(() -> assertThat(openFiles()).isLessThanOrEqualTo(open));
         berth.await(() -> assertThat(filesInHome()).isLessThanOrEqualTo(files));
     }
 
@@ -174,7 +172,11 @@ class KeepingIT {
         berth.await(() -> assertThat(Listing.children(home.resolve("work/apps/shop/snapshots"))).hasSize(3));
     }
 
-    private int filesInHome() throws IOException {
+    /** Without sockets, which are the test's own idle connections. */
+ private long openFiles() throws IOException {
+ return Listing.children(Path.of("/proc/" + berth.pid() + "/fd")).stream().filter(descriptor -> Files.isRegularFile(descriptor) || Files.isDirectory(descriptor)).count(); }
+
+ private int filesInHome() throws IOException {
         return Tree.of(home.resolve("work")).size() + Tree.of(home.resolve("data")).size();
     }
 
