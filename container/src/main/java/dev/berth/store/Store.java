@@ -26,7 +26,6 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
 /** Everything under {@code work/} and {@code data/}. Any thread may call it, and no app waits for another. */
 public final class Store implements AutoCloseable {
@@ -109,11 +108,6 @@ public final class Store implements AutoCloseable {
             Folders.discard(temp);
             throw failure("The files of " + app, e);
         }
-    }
-
-    /** The store knows the previous root by itself. */
-    public Root newRoot(String app, int generation, Snapshot snapshot, @Nullable Root previous) throws Refusal {
-        return newRoot(app, generation, snapshot);
     }
 
     /** Makes an open snapshot the app's last good one. Call it after the switch. */

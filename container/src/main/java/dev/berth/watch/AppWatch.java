@@ -123,8 +123,11 @@ final class AppWatch {
             judge(best, ranked);
         }
         if (settling.isPending()) {
-            due = lookedAt + pace(); } else if (best != null && ranked.size() > 1 && !isTie(ranked)) {
- remark(best.name() + " is the drop, so " + ranked.get(1).name() + " is ignored"); } }
+            due = lookedAt + pace();
+        } else if (best != null && ranked.size() > 1 && !isTie(ranked)) {
+            remark(best.name() + " is the drop, so " + ranked.get(1).name() + " is ignored");
+        }
+    }
 
     /** Takes what is there now as complete and reported. */
     Optional<Drop> accept(List<Entry> entries) throws IOException {
@@ -162,7 +165,7 @@ final class AppWatch {
             settling.report();
             reported = best;
             known = true;
-            
+
             listener.dropped(new Drop(best, followLinks, settling.seen()));
         } else if (obstacle.isPresent() && settling.hasStood(times.stall())) {
             settling.report();

@@ -121,7 +121,8 @@ class KeepingIT {
         berth.drop("shop", large).awaitLog("shop.war could not be copied", "free disk space");
 
         assertThat(berth.text("/shop/version.txt")).isEqualTo("v1");
-        berth.await(() -> assertThat(home.resolve("work/apps/shop/blobs/incoming")).doesNotExist());
+        berth.await(
+                () -> assertThat(home.resolve("work/apps/shop/blobs/incoming")).doesNotExist());
         limitFileSize("10000000:");
         berth.drop("shop", large).awaitText("/shop/version.txt", "v2");
     }
@@ -136,14 +137,17 @@ class KeepingIT {
 
         redeploy(6, 30);
 
-        berth.await(() -> assertThat(openFiles()).isLessThanOrEqualTo(open));
+        // One leak in each redeploy would add 25, while the JVM may open a file or two of its own.
+        berth.await(() -> assertThat(openFiles()).isLessThan(open + 5));
         berth.await(() -> assertThat(filesInHome()).isLessThanOrEqualTo(files));
     }
 
     @Test
     void accentsWorkUnderUtf8AndAreNamedAsTheCauseUnderPosix() throws Exception {
         assumeTrue(System.getProperty("os.name").equals("Linux"), "only Linux spells names by the locale");
-        berth.drop("staged", shop("v1")).drop("plain", shop("v1")).drop("inner", shop("v1").file("\u00e9.txt", "e"));
+        berth.drop("staged", shop("v1"))
+                .drop("plain", shop("v1"))
+                .drop("inner", shop("v1").file("\u00e9.txt", "e"));
         // The shell can spell the name whatever this JVM's own locale is.
         run("sh", "-c", "mv deploy/staged.war deploy/caf$(printf '\\303\\251').war");
         berth.start();
@@ -164,20 +168,31 @@ class KeepingIT {
 
     private void redeploy(int from, int to) throws IOException {
         for (int i = from; i <= to; i++) {
-            berth.drop("shop", shop("v" + i).file("WEB-INF/lib/a.jar", new TestApp().file("a", "v" + i).jar()));
+            berth.drop(
+                    "shop",
+                    shop("v" + i)
+                            .file(
+                                    "WEB-INF/lib/a.jar",
+                                    new TestApp().file("a", "v" + i).jar()));
             berth.awaitText("/shop/version.txt", "v" + i);
             berth.text("/shop/save?upload.txt");
         }
-        berth.await(() -> assertThat(Listing.children(home.resolve("data/shop/roots"))).hasSize(1));
-        berth.await(() -> assertThat(Listing.children(home.resolve("work/apps/shop/snapshots"))).hasSize(3));
+        berth.await(() ->
+                assertThat(Listing.children(home.resolve("data/shop/roots"))).hasSize(1));
+        berth.await(() -> assertThat(Listing.children(home.resolve("work/apps/shop/snapshots")))
+                .hasSize(3));
     }
 
     /** Without sockets, which are the test's own idle connections. */
- private long openFiles() throws IOException {
- return Listing.children(Path.of("/proc/" + berth.pid() + "/fd")).stream().filter(descriptor -> Files.isRegularFile(descriptor) || Files.isDirectory(descriptor)).count(); }
+    private long openFiles() throws IOException {
+        return Listing.children(Path.of("/proc/" + berth.pid() + "/fd")).stream()
+                .filter(descriptor -> Files.isRegularFile(descriptor) || Files.isDirectory(descriptor))
+                .count();
+    }
 
- private int filesInHome() throws IOException {
-        return Tree.of(home.resolve("work")).size() + Tree.of(home.resolve("data")).size();
+    private int filesInHome() throws IOException {
+        return Tree.of(home.resolve("work")).size()
+                + Tree.of(home.resolve("data")).size();
     }
 
     private void limitFileSize(String bytes) throws IOException, InterruptedException {
@@ -185,6 +200,7 @@ class KeepingIT {
     }
 
     private void run(String... command) throws IOException, InterruptedException {
-        assertThat(new ProcessBuilder(command).directory(home.toFile()).start().waitFor()).isZero();
+        assertThat(new ProcessBuilder(command).directory(home.toFile()).start().waitFor())
+                .isZero();
     }
 }

@@ -71,7 +71,7 @@ class DropsIT {
         TestApp next = TestApp.version("v2").webXml("");
         try (Load load = new Load(berth, "/copied/version", 2)) {
             Folders.delete(deploy.resolve("copied"));
- berth.drop("meanwhile", TestApp.version("v1")).awaitText("/meanwhile/version", "v1");
+            berth.drop("meanwhile", TestApp.version("v1")).awaitText("/meanwhile/version", "v1");
             load.awaitMore();
             next.writeTo(deploy.resolve("copied"));
             berth.awaitText("/copied/version", "v2");
@@ -110,7 +110,8 @@ class DropsIT {
     @Test
     void theNameComesFromTheLinkAndMovingItRedeploys() throws Exception {
         for (String version : List.of("v1", "v2")) {
-            Path release = TestApp.version(version).writeTo(home.resolve("releases").resolve(version));
+            Path release =
+                    TestApp.version(version).writeTo(home.resolve("releases").resolve(version));
             Files.move(Files.createSymbolicLink(home.resolve("link"), release), deploy.resolve("linked"), ATOMIC_MOVE);
             berth.awaitText("/linked/version", version);
         }
@@ -139,7 +140,8 @@ class DropsIT {
     void aDescriptorFetchesNothingAndReadsNoFile() throws Exception {
         Path secret = Files.writeString(home.resolve("secret"), "hush");
         try (ServerSocketChannel server = ServerSocketChannel.open()) {
-            server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)).configureBlocking(false);
+            server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                    .configureBlocking(false);
             String prolog = "<!DOCTYPE web-app SYSTEM 'http://127.0.0.1:%d/web.dtd' [<!ENTITY e SYSTEM '%s'>]>"
                     .formatted(server.socket().getLocalPort(), secret.toUri());
             berth.drop("entity", described((prolog + descriptor("&e;")).getBytes(UTF_8)));

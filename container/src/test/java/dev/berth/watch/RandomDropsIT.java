@@ -35,7 +35,8 @@ class RandomDropsIT {
         directory = home.resolve("deploy/shop");
         try (Berth started = new Berth(home)) {
             berth = started;
-            berth.settings("quiet-time=30ms", "vanish-time=30ms", "scan-time=30ms", "stall-time=30ms", "undeploy-time=30ms");
+            berth.settings(
+                    "quiet-time=30ms", "vanish-time=30ms", "scan-time=30ms", "stall-time=30ms", "undeploy-time=30ms");
             berth.start();
             for (int step = 0; step < 60; step++) {
                 if (good.equals(GONE)) {
@@ -63,12 +64,11 @@ class RandomDropsIT {
     }
 
     private void dropBad(String version, boolean asWar) throws IOException {
-        TestApp bad =
-                switch (random.nextInt(3)) {
-                    case 0 -> app(version).file("WEB-INF/lib/" + version + "-bad.jar", "torn");
-                    case 1 -> app(version).file("WEB-INF/classes/" + version + "-bad.class", "no class");
-                    default -> app(version + "-bad");
-                };
+        TestApp bad = switch (random.nextInt(3)) {
+            case 0 -> app(version).file("WEB-INF/lib/" + version + "-bad.jar", "torn");
+            case 1 -> app(version).file("WEB-INF/classes/" + version + "-bad.class", "no class");
+            default -> app(version + "-bad");
+        };
         drop(bad, asWar);
         awaitWhileServing(version + "-bad");
         if (random.nextBoolean()) {
@@ -98,7 +98,9 @@ class RandomDropsIT {
     }
 
     private void remove() throws IOException {
-        Files.move(Files.exists(war) ? war : directory, Files.createTempDirectory(home, "removed").resolve("shop"));
+        Files.move(
+                Files.exists(war) ? war : directory,
+                Files.createTempDirectory(home, "removed").resolve("shop"));
         expect(GONE);
     }
 
@@ -107,7 +109,8 @@ class RandomDropsIT {
         if (asWar) {
             berth.drop("shop", app);
         } else {
-            Path link = Files.createSymbolicLink(home.resolve("link"), app.writeTo(Files.createTempDirectory(home, "release")));
+            Path link = Files.createSymbolicLink(
+                    home.resolve("link"), app.writeTo(Files.createTempDirectory(home, "release")));
             Files.move(link, directory, ATOMIC_MOVE);
         }
     }
@@ -136,7 +139,10 @@ class RandomDropsIT {
     }
 
     private long stalls() {
-        return berth.log().lines().filter(line -> line.contains("is not a whole WAR")).count();
+        return berth.log()
+                .lines()
+                .filter(line -> line.contains("is not a whole WAR"))
+                .count();
     }
 
     private static TestApp app(String version) {
