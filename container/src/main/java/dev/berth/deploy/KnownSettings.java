@@ -22,7 +22,8 @@ public final class KnownSettings {
             SessionSettings.SERVER,
             UnloadSettings.SERVER));
 
-    public static final List<Setting<?>> APP = all(List.of(DeploySettings.APP, StoreSettings.APP, NamingSettings.APP));
+    public static final List<Setting<?>> APP = all(
+            List.of(DeploySettings.APP, WatchSettings.APP, EngineSettings.APP, StoreSettings.APP, NamingSettings.APP));
 
     private KnownSettings() {}
 
