@@ -33,7 +33,8 @@ record Actions(Container container, Path uploads, long uploadLimit) {
 
     Outcome undeploy(String app) throws Refusal {
         container.undeploy(app);
-        return new Outcome(app, AppName.path(app), null, app + " undeployed", List.of());
+        List<String> notes = List.of("Its drop is kept in data/" + app + "/drops/.");
+        return new Outcome(app, AppName.path(app), null, app + " undeployed", notes);
     }
 
     Outcome reload(String app) throws Refusal {

@@ -35,6 +35,10 @@ record Api(
         void give() throws Refusal, IOException;
     }
 
+    private interface Work {
+        Object report() throws Refusal, IOException;
+    }
+
     private record Endpoint(String method, List<Role> roles, Answer answer) {}
 
     void handle(Call call) {
@@ -75,17 +79,17 @@ record Api(
 
     private Endpoint endpoint(Call call) throws Rejection {
         return switch (call.path()) {
-            case "/api/status" -> report(() -> call.json(views.status()));
-            case "/api/leaks" -> report(() -> call.json(views.leaks()));
-            case "/api/loaders" -> report(() -> call.json(LoaderTree.of(container)));
-            case "/api/history" -> report(() -> call.json(history.since(call.optional("since"))));
-            case "/api/which" -> report(() -> call.json(views.which(call.required("app"), call.required("name"))));
-            case "/api/conflicts" -> report(() -> call.json(views.conflicts(call.required("app"))));
-            case "/api/deploy" -> action(() -> call.json(actions.deploy(call.required("app"), call)));
-            case "/api/undeploy" -> action(() -> call.json(actions.undeploy(call.required("app"))));
-            case "/api/reload" -> action(() -> call.json(actions.reload(call.required("app"))));
-            case "/api/rollback" -> action(() -> call.json(actions.rollback(call.required("app"))));
-            case "/api/patch" -> action(() -> call.json(actions.patch(call.required("app"), call)));
+            case "/api/status" -> report(call, () -> views.status());
+            case "/api/leaks" -> report(call, () -> views.leaks());
+            case "/api/loaders" -> report(call, () -> LoaderTree.of(container));
+            case "/api/history" -> report(call, () -> history.since(call.optional("since")));
+            case "/api/which" -> report(call, () -> views.which(call.required("app"), call.required("name")));
+            case "/api/conflicts" -> report(call, () -> views.conflicts(call.required("app")));
+            case "/api/deploy" -> action(call, () -> actions.deploy(call.required("app"), call));
+            case "/api/undeploy" -> action(call, () -> actions.undeploy(call.required("app")));
+            case "/api/reload" -> action(call, () -> actions.reload(call.required("app")));
+            case "/api/rollback" -> action(call, () -> actions.rollback(call.required("app")));
+            case "/api/patch" -> action(call, () -> actions.patch(call.required("app"), call));
             case "/api/console" -> new Endpoint("POST", List.of(OWNER), () -> call.json(console.link()));
             case "/api/sign-in" ->
                 new Endpoint("POST", List.of(TICKET), () -> call.json(console.signIn(call.bearer())));
@@ -95,22 +99,23 @@ record Api(
         };
     }
 
-    private static Endpoint report(Answer answer) {
-        return new Endpoint("GET", List.of(OWNER, BROWSER), answer);
+    private static Endpoint report(Call call, Work work) {
+        return new Endpoint("GET", List.of(OWNER, BROWSER), () -> call.json(work.report()));
     }
 
-    private static Endpoint action(Answer answer) {
-        return new Endpoint("POST", List.of(OWNER, BROWSER), () -> {
-            if (!WAITING.tryAcquire()) {
-                throw new Rejection(
-                        503, MOST_ACTIONS + " actions are waiting already.", "Try again when one has ended.");
-            }
-            try {
-                answer.give();
-            } finally {
-                WAITING.release();
-            }
-        });
+    private static Endpoint action(Call call, Work work) {
+        return new Endpoint("POST", List.of(OWNER, BROWSER), () -> call.json(amongFew(work)));
+    }
+
+    private static Object amongFew(Work work) throws Refusal, IOException {
+        if (!WAITING.tryAcquire()) {
+            throw new Rejection(503, MOST_ACTIONS + " actions are waiting already.", "Try again when one has ended.");
+        }
+        try {
+            return work.report();
+        } finally {
+            WAITING.release();
+        }
     }
 
     private static void checkMethod(Call call, String allowed) throws Rejection {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The loaders from bootstrap down, with those that are retired but not yet unloaded. */
@@ -29,7 +30,8 @@ final class LoaderTree {
         List<LoaderStatus> all = new ArrayList<>(container.loaders());
         for (Retired each : container.retired()) {
             if (each.verdict() != Verdict.UNLOADED) {
-                all.add(new LoaderStatus(each.name(), "", each.verdict().toString(), each.classes(), List.of()));
+                all.add(new LoaderStatus(
+                        each.name(), each.parent(), each.verdict().toString(), each.classes(), List.of()));
             }
         }
         // A loader that retired between the two questions is in both answers.
@@ -52,11 +54,19 @@ final class LoaderTree {
 
     private static Loader permanent(
             String name, @Nullable ClassLoader loader, List<String> classPath, List<Loader> children) {
-        // getAllLoadedClasses would touch retired classes too, and so keep them alive through a concurrent collection.
-        int classes = 0;
-        for (Class<?> type : Agent.instrumentation().getInitiatedClasses(loader)) {
-            classes += type.getClassLoader() == loader && !type.isArray() ? 1 : 0;
-        }
-        return new Loader(name, "permanent", classes, classPath, children);
+        return new Loader(name, "permanent", (int) definedBy(loader).count(), classPath, children);
+    }
+
+    /** Whether the JDK or Berth has loaded that class, for whomever. */
+    static boolean loadedAbove(String name) {
+        return Stream.of(null, ClassLoader.getPlatformClassLoader(), ClassLoader.getSystemClassLoader())
+                .flatMap(LoaderTree::definedBy)
+                .anyMatch(type -> type.getName().equals(name));
+    }
+
+    /** getAllLoadedClasses would touch retired classes too, and so keep them alive through a concurrent collection. */
+    private static Stream<Class<?>> definedBy(@Nullable ClassLoader loader) {
+        return Stream.<Class<?>>of(Agent.instrumentation().getInitiatedClasses(loader))
+                .filter(type -> type.getClassLoader() == loader && !type.isArray());
     }
 }

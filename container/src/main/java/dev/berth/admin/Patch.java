@@ -134,7 +134,7 @@ final class Patch {
     }
 
     private static byte[] jakarta(AppLoader loader, String name, byte[] bytes) throws IllegalClassFormatException {
-        return new ClassConverter(EESpecProfiles.EE).transform(loader, name, null, null, bytes);
+        return new ClassConverter(EESpecProfiles.TOMCAT).transform(loader, name, null, null, bytes);
     }
 
     /** A class with nothing but that method, so that two can be compared. */

@@ -4,6 +4,7 @@ import dev.berth.cli.ApiClient.Answer;
 import dev.berth.problem.Refusal;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.InvalidPathException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -46,7 +47,7 @@ abstract class ApiCommand<T> implements Callable<Integer> {
                 show(answer.report(), new Terminal());
             }
             return failed(answer.report()) ? 1 : 0;
-        } catch (IOException e) {
+        } catch (IOException | InvalidPathException e) {
             throw new Refusal("A file cannot be read or written: " + e + ".", "");
         }
     }

@@ -6,7 +6,6 @@ import dev.berth.problem.Refusal;
 import dev.berth.problem.Words;
 import java.util.List;
 import java.util.Map;
-import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -39,10 +38,10 @@ final class Commands {
             entry("loaders", LoadersCommand.class),
             entry("leaks", LeaksCommand.class),
             entry("console", ConsoleCommand.class),
-            entry("completion", AutoComplete.GenerateCompletion.class),
+            entry("check", CheckCommand.class),
             entry("run", RunCommand.class),
             entry("user", UserCommand.class),
-            entry("check", CheckCommand.class),
+            entry("completion", CompletionCommand.class),
             entry("help", CommandLine.HelpCommand.class));
 
     private Commands() {}

@@ -31,12 +31,9 @@ final class LeaksCommand extends ApiCommand<Leaks> {
         if (report.leaks().isEmpty()) {
             out.line("No loader is retained.");
         }
-        // Generations that leak in the same way differ only in their numbers.
         report.leaks().stream()
                 .collect(groupingBy(
-                        leak -> leak.app() + (leak.holder() + leak.chain()).replaceAll("[#\\[]\\d+", ""),
-                        LinkedHashMap::new,
-                        toList()))
+                        leak -> List.of(leak.app(), leak.holder(), leak.chain()), LinkedHashMap::new, toList()))
                 .values()
                 .forEach(repeats -> showGroup(repeats, out));
     }

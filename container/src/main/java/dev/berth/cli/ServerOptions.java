@@ -50,9 +50,7 @@ final class ServerOptions {
             }
             return local();
         }
-        if (!url.matches("https?://([a-zA-Z\\d.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(/[\\w./~-]*)?")) {
-            throw new ParameterException(command, "--url must look like https://host:8081");
-        }
+        URI address = address(url, command);
         // The home's own token is never sent to a URL, which may be anyone's.
         String given = tokenFile != null
                 ? AdminFiles.readToken(tokenFile)
@@ -60,7 +58,19 @@ final class ServerOptions {
         if (given == null || !given.strip().matches("[!-~]+")) {
             throw new ParameterException(command, "--url needs a token: --token-file, --token or BERTH_TOKEN");
         }
-        return new ApiClient(URI.create(url.replaceFirst("/+$", "")), given.strip(), trust(authority, false));
+        return new ApiClient(address, given.strip(), trust(authority, false));
+    }
+
+    private static URI address(String url, CommandLine command) {
+        try {
+            URI address = URI.create(url.replaceFirst("/+$", ""));
+            if (url.matches("https?://[^@?#]+") && address.getHost() != null && address.getPort() <= 65_535) {
+                return address;
+            }
+        } catch (IllegalArgumentException malformed) {
+            // The line below says it better.
+        }
+        throw new ParameterException(command, "--url must look like https://host:8081");
     }
 
     private ApiClient local() throws Refusal, IOException {
