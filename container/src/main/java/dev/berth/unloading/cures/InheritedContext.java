@@ -48,6 +48,9 @@ final class InheritedContext implements Cure {
 
     @Override
     public boolean cut(Patient patient, Trail trail, Walk walk) {
+        if (trail.root() instanceof Thread thread && patient.isOwn(thread)) {
+            return false;
+        }
         for (Trail.Link link : trail.links()) {
             boolean cut = Names.of(link.holder()).equals(ACCESS_CONTEXT)
                     ? dropDomains(patient, link.holder())
