@@ -7,8 +7,10 @@ import dev.berth.e2e.TestApp;
 import dev.berth.unloading.cures.Cures;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -19,7 +21,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each leak in two JVMs: one with the cures off, and one with them on. */
 class CuresIT {
-    private static Ward off;
+    private static final Map<Leak, Retired> UNCURED = new HashMap<>();
+
     private static Ward on;
 
     static List<Leak> leaks() {
@@ -40,8 +43,13 @@ class CuresIT {
         TestApp library = new TestApp().against(published).source(Leaks.LIBRARY);
         TestApp apps = new TestApp().against(published).against(library);
         leaks().forEach(leak -> apps.source(leak.source()));
-        off = new Ward(folder.resolve("off"), "cures-off=all", "verdict-time=1s");
-        leak(off, library, apps, published);
+        try (Ward off = new Ward(folder.resolve("off"), "cures-off=all", "verdict-time=1s")) {
+            leak(off, library, apps, published);
+            for (Leak leak : leaks()) {
+                off.await(() -> assertThat(off.report(leak.loader()).verdict()).isNotEqualTo(Verdict.PENDING));
+                UNCURED.put(leak, off.report(leak.loader()));
+            }
+        }
         on = new Ward(folder.resolve("on"), "cure-time=1s");
         leak(on, library, apps, published);
     }
@@ -63,17 +71,17 @@ class CuresIT {
 
     @AfterAll
     static void end() {
-        Stream.of(off, on).filter(Objects::nonNull).forEach(Ward::close);
+        Optional.ofNullable(on).ifPresent(Ward::close);
     }
 
     @ParameterizedTest
     @MethodSource("leaks")
-    void leaksWithTheCureOff(Leak leak) throws Exception {
-        Retired report = off.await(leak.loader(), Verdict.RETAINED);
+    void leaksWithTheCureOff(Leak leak) {
+        Retired report = UNCURED.get(leak);
 
+        assertThat(report.verdict()).isEqualTo(Verdict.RETAINED);
         assertThat(report.holder() + "\n" + String.join("\n", report.chain())).contains(leak.holder());
         assertThat(report.cures()).isEmpty();
-        assertThat(off.unloaded(leak.name())).isZero();
     }
 
     @ParameterizedTest

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 
@@ -20,7 +21,7 @@ final class Patient {
     private final Visit visit;
     private final BiConsumer<String, String> report;
     private final IdentityHashMap<Object, Boolean> treated = new IdentityHashMap<>();
-    private volatile long lastSign = System.nanoTime();
+    private final AtomicBoolean worked = new AtomicBoolean();
 
     Patient(Visit visit, BiConsumer<String, String> report) {
         this.owner = visit.owner;
@@ -80,10 +81,11 @@ final class Patient {
 
     /** Tells the supervisor that this cure does not hang. */
     void stillWorking() {
-        lastSign = System.nanoTime();
+        worked.lazySet(true);
     }
 
-    Duration silence() {
-        return Duration.ofNanos(System.nanoTime() - lastSign);
+    /** Since the last time that this was asked. */
+    boolean hasWorked() {
+        return worked.getAndSet(false);
     }
 }

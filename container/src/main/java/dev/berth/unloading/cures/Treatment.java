@@ -98,9 +98,11 @@ public final class Treatment {
     private void supervise(String cure, Thread thread, Patient patient) throws InterruptedException {
         // Never less than a busy machine may need to load a cure's classes.
         Duration limit = Duration.ofMillis(Math.max(5000, surroundings.time().toMillis()));
-        while (thread.isAlive()) {
-            thread.join(100);
-            if (thread.isAlive() && patient.silence().compareTo(limit) > 0) {
+        long stalled = 0;
+        for (thread.join(100); thread.isAlive(); thread.join(100)) {
+            // A thread that is runnable may only be short of a core, and gets longer.
+            stalled = patient.hasWorked() ? 0 : stalled + (thread.getState() == Thread.State.RUNNABLE ? 40 : 100);
+            if (stalled > limit.toMillis()) {
                 giveUp(cure, "has hung for " + Words.time(limit));
                 thread.interrupt();
                 return;

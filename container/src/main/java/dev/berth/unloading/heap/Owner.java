@@ -52,7 +52,7 @@ public record Owner(ClassLoader loader) {
     public boolean isOwn(StackTraceElement frame) {
         return frame.getClassLoaderName() != null
                 && frame.getClassLoaderName().equals(loader.getName())
-                && owns(Jdk.call(loader, "findLoadedClass", frame.getClassName()));
+                && owns(Jdk.call(loader, "findLoadedClass", frame.getClassName().replaceFirst("\\$\\$Lambda.*", "")));
     }
 
     /** Whether the class is of lib/ or of an app, and so of neither the JDK nor Berth. */
