@@ -24,9 +24,8 @@ final class HandledTypes {
     Set<Class<?>> of(Class<?>[] types) {
         Set<String> names = new TreeSet<>();
         for (Class<?> type : types) {
-            Set<String> found = type.isAnnotation() ? annotatedWith(type) : new TreeSet<>();
-            addSubtypes(type.isAnnotation() ? Set.copyOf(found) : outside(type), found);
-            names.addAll(found);
+            // Not the subtypes of annotated classes, as Jetty has it: Jersey would then pick its inner providers.
+            names.addAll(type.isAnnotation() ? annotatedWith(type) : subtypesOf(outside(type)));
         }
         Set<Class<?>> classes = new LinkedHashSet<>();
         for (String name : names) {
@@ -52,7 +51,8 @@ final class HandledTypes {
         return names;
     }
 
-    private void addSubtypes(Set<String> supertypes, Set<String> found) {
+    private Set<String> subtypesOf(Set<String> supertypes) {
+        Set<String> found = new TreeSet<>();
         Deque<String> open = new ArrayDeque<>(supertypes);
         for (String next = open.poll(); next != null; next = open.poll()) {
             for (Library library : libraries) {
@@ -63,6 +63,7 @@ final class HandledTypes {
                 }
             }
         }
+        return found;
     }
 
     /** The type, and those of its subtypes that the app extends but does not hold, such as HttpServlet for Servlet. */

@@ -75,6 +75,16 @@ class StartIT {
     }
 
     @Test
+    void anInitializerGetsTheClassesThatCarryItsAnnotationAndNotTheirSubclasses() throws IOException {
+        TestApp app = seen().lib("p.jar", plugin("p", "@HandlesTypes(Deprecated.class)", "types"))
+                .source("package app; @Deprecated public class OnClass {}")
+                .source("package app; public class OnField { @Deprecated int n; }")
+                .source("package app; public class Sub extends OnField {}");
+
+        berth.drop("marks", app).awaitText("/marks/seen", "[class app.OnClass, class app.OnField]");
+    }
+
+    @Test
     void absoluteOrderingOrdersAndLeavesOutInitializersEvenWhenMetadataIsComplete() throws IOException {
         TestApp app = seen().lib("a.jar", plugin("a", "", "\"a\""))
                 .lib("b.jar", plugin("b", "", "\"b\""))
