@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.eclipse.jetty.ee11.annotations.AnnotationDecorator;
 import org.eclipse.jetty.ee11.annotations.AnnotationIntrospector;
 import org.eclipse.jetty.ee11.annotations.DeclareRolesAnnotationHandler;
 import org.eclipse.jetty.ee11.annotations.MultiPartConfigAnnotationHandler;
@@ -20,19 +19,23 @@ import org.eclipse.jetty.ee11.annotations.PreDestroyAnnotationHandler;
 import org.eclipse.jetty.ee11.annotations.RunAsAnnotationHandler;
 import org.eclipse.jetty.ee11.annotations.ServletSecurityAnnotationHandler;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
+import org.eclipse.jetty.util.DecoratedObjectFactory;
+import org.eclipse.jetty.util.Decorator;
 
 /**
  * Fills {@code @Resource} members and the injection targets of descriptors, in each object that the container makes.
- * It replaces Jetty's handling of that one annotation, which knows neither {@code lookup} nor full names.
+ * Jetty's handlers read the other annotations; its handler for this one knows neither {@code lookup} nor full names.
  */
-final class Injector extends AnnotationDecorator {
+final class Injector implements Decorator {
     private final Map<Class<?>, Map<AccessibleObject, String>> targets = new ConcurrentHashMap<>();
     private final Namespace names;
+    private final ClassLoader loader;
+    private final AnnotationIntrospector introspector;
 
     Injector(WebAppContext context, Namespace names) {
-        super(context);
+        loader = context.getClassLoader();
         this.names = names;
-        _introspector = new AnnotationIntrospector(context);
+        introspector = new AnnotationIntrospector(context);
         List.<AnnotationIntrospector.IntrospectableAnnotationHandler>of(
                         this::readAnnotations,
                         new RunAsAnnotationHandler(context),
@@ -41,12 +44,12 @@ final class Injector extends AnnotationDecorator {
                         new DeclareRolesAnnotationHandler(context),
                         new MultiPartConfigAnnotationHandler(context),
                         new ServletSecurityAnnotationHandler(context))
-                .forEach(_introspector::registerHandler);
+                .forEach(introspector::registerHandler);
     }
 
     /** An injection target of a descriptor, which wins over an annotation on the same member. */
     void addTarget(String className, String property, String name) throws Refusal, ClassNotFoundException {
-        Class<?> type = _context.getClassLoader().loadClass(className);
+        Class<?> type = loader.loadClass(className);
         AccessibleObject member = members(type).stream()
                 .filter(each -> property(each).equals(property))
                 .findFirst()
@@ -66,12 +69,15 @@ final class Injector extends AnnotationDecorator {
 
     @Override
     public <T> T decorate(T object) {
-        super.decorate(object);
+        introspector.introspect(object, DecoratedObjectFactory.getAssociatedInfo());
         for (Class<?> type = object == null ? null : object.getClass(); type != null; type = type.getSuperclass()) {
             targets.getOrDefault(type, Map.of()).forEach((member, name) -> inject(object, member, name));
         }
         return object;
     }
+
+    @Override
+    public void destroy(Object object) {}
 
     private void readAnnotations(Class<?> made) {
         try {
@@ -126,7 +132,7 @@ final class Injector extends AnnotationDecorator {
         if (found.isPresent()
                 && EntryType.isSimple(type)
                 && EntryType.isSimple(found.get().getClass())) {
-            return Optional.of(EntryType.parse(name, found.get().toString(), type, _context.getClassLoader()));
+            return Optional.of(EntryType.parse(name, found.get().toString(), type, loader));
         }
         throw new Refusal(
                 object.getClass().getName() + " needs the resource " + name + ", a " + type.getName() + ", and "

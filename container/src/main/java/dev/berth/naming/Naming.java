@@ -6,12 +6,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.eclipse.jetty.ee11.annotations.AnnotationConfiguration;
-import org.eclipse.jetty.ee11.annotations.AnnotationDecorator;
 import org.eclipse.jetty.ee11.plus.webapp.PlusDecorator;
 import org.eclipse.jetty.ee11.webapp.AbstractConfiguration;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
-import org.eclipse.jetty.ee11.webapp.WebXmlConfiguration;
 import org.eclipse.jetty.util.DecoratedObjectFactory;
 
 /** Gives one generation what its settings declare. Pools open while the context starts, since drivers are app code. */
@@ -23,7 +20,7 @@ public final class Naming extends AbstractConfiguration implements AutoCloseable
     private volatile boolean closed;
 
     private Naming(String app, Settings settings, ClassLoader loader) {
-        super(new Builder().addDependencies(WebXmlConfiguration.class, AnnotationConfiguration.class));
+        super(new Builder());
         this.app = app;
         this.settings = settings;
         names = new Namespace(app, loader);
@@ -56,9 +53,6 @@ public final class Naming extends AbstractConfiguration implements AutoCloseable
 
         Injector injector = new Injector(context, names);
         DecoratedObjectFactory objects = context.getObjectFactory();
-        objects.setDecorators(objects.getDecorators().stream()
-                .filter(each -> !(each instanceof AnnotationDecorator || each instanceof PlusDecorator))
-                .toList());
         // The last decorator runs first, and @PostConstruct must follow injection.
         objects.addDecorator(new PlusDecorator(context));
         objects.addDecorator(injector);

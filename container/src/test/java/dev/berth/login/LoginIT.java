@@ -64,6 +64,13 @@ class LoginIT {
     }
 
     @Test
+    void anAnnotationProtectsAServletFromItsFirstRequest() {
+        assertThat(berth.get("/basic/annotated").statusCode()).isEqualTo(401);
+        assertThat(berth.given().auth().preemptive().basic("alice", "wonder").get("/basic/annotated").asString())
+                .isEqualTo("in");
+    }
+
+    @Test
     void theCommandAddsAUserWhoCanLogInAtOnce() throws Exception {
         Berth.Result added = berth.cliWithInput("pa:ss word\n", "user", "add", "new", "--role", "staff,other");
 
@@ -194,6 +201,14 @@ class LoginIT {
                         "Order",
                         "/private/order",
                         "out.print(request.getMethod() + \" \" + request.getParameter(\"item\"));")
+                .source("""
+                        package app;
+                        @WebServlet("/annotated") @ServletSecurity(@HttpConstraint(rolesAllowed = "staff"))
+                        public class Annotated extends HttpServlet {
+                            protected void doGet(HttpServletRequest q, HttpServletResponse r) throws IOException {
+                                r.getWriter().print("in");
+                            }
+                        }""")
                 .servlet("In", "/in", "request.login(\"alice\", \"wonder\");")
                 .servlet("Out", "/out", "request.logout();")
                 .webXml("""
