@@ -2,6 +2,7 @@ package dev.berth.naming;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.net.URLEncoder;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -39,6 +40,7 @@ final class Secrets {
         String all = url + " " + properties.values();
         variables.stream()
                 .filter(value -> value.length() >= SHORTEST_PART && all.contains(value) && !value.equals(url))
+                .filter(value -> !new File(value).isDirectory()) // HOME and PWD, in the path of a database file
                 .forEach(secrets::add);
         any = Pattern.compile(
                 Stream.concat(Stream.of(url), secrets.stream().flatMap(Secrets::spellings))

@@ -41,12 +41,12 @@ public final class Network {
     public Network(Server server, Home home, Settings settings) throws Refusal {
         this.settings = settings;
         port = new Port(server, settings, HOST, PORT);
-        if (!settings.get(TLS_STORE).isEmpty()) {
-            Tls.secure(port, home, settings);
-        }
         if (!settings.get(PROXIES).isEmpty()) {
             boolean standard = settings.get(PROXY_HEADERS).equals("forwarded");
             port.http().addCustomizer(new Proxies(settings.get(PROXIES), standard));
+        }
+        if (!settings.get(TLS_STORE).isEmpty()) {
+            Tls.secure(port, home, settings);
         }
         if (!settings.get(ACCESS_LOG_DIR).isEmpty()) {
             AccessLog.install(server, home.root().resolve(settings.get(ACCESS_LOG_DIR)), settings.get(ACCESS_LOG_DAYS));

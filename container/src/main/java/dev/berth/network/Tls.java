@@ -19,7 +19,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import org.eclipse.jetty.alpn.server.ALPNServerConnectionFactory;
-import org.eclipse.jetty.http2.server.HTTP2ServerConnectionFactory;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.SslConnectionFactory;
@@ -57,12 +56,10 @@ final class Tls extends KeyStoreScanner {
         // Probes and proxies ask by address, and the check of the Host header against the certificate would refuse
         // them.
         port.http().addCustomizer(new SecureRequestCustomizer(false));
-        HTTP2ServerConnectionFactory http2 = new HTTP2ServerConnectionFactory(port.http());
-        http2.setConnectProtocolEnabled(false); // Browsers then open WebSockets over HTTP/1.1, as they do on Tomcat.
         ALPNServerConnectionFactory alpn = new ALPNServerConnectionFactory("h2", "http/1.1");
         alpn.setDefaultProtocol("http/1.1");
         SslConnectionFactory ssl = new SslConnectionFactory(keys, alpn.getProtocol());
-        port.connector().setConnectionFactories(List.of(ssl, alpn, http2, new HttpConnectionFactory(port.http())));
+        port.connector().setConnectionFactories(List.of(ssl, alpn, Http2.like(port.http()), new HttpConnectionFactory(port.http())));
         port.connector().addBean(new Tls(keys, file, password));
     }
 

@@ -70,6 +70,18 @@ class TlsIT {
     }
 
     @Test
+    void largeHeadersOverHttp2AreRefusedWithAStatus() throws Exception {
+        HttpClient client = client(HTTP_2);
+        HttpRequest large = HttpRequest.newBuilder(request(berth.port(), "/plain/"), (name, value) -> true)
+                .header("X-Big", "x".repeat(17_000))
+                .build();
+
+        assertThat(client.send(large, BodyHandlers.discarding()).statusCode()).isEqualTo(431);
+        assertThat(get(client, "/plain/?" + "x".repeat(17_000)).statusCode()).isEqualTo(414);
+        assertThat(get(client, "/plain/?" + "x".repeat(15_000)).statusCode()).isEqualTo(200);
+    }
+
+    @Test
     void oneHttp2ConnectionCarriesRequestsToEveryGenerationAndHoldsNone(@TempDir Path signals) throws Exception {
         HttpClient client = client(HTTP_2);
         berth.drop("shop", shop(1, signals)).awaitLog("shop#1 serving");
