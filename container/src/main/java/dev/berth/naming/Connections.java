@@ -33,13 +33,17 @@ final class Connections implements DataSource {
                 | RuntimeException
                 | LinkageError
                 | ServiceConfigurationError e) {
-            String why = secrets.hiddenIn(e).getMessage();
+            String why = describe(e);
             throw new Refusal("The JDBC driver of " + database.name + " cannot be loaded: " + why + ".", action);
         }
         if (driver == null) {
             String kind = database.url.replaceFirst("(?s)^(jdbc:\\w*:?).*", "$1");
             throw new Refusal("No JDBC driver takes the " + kind + " URL of " + database.name + ".", action);
         }
+    }
+
+    String describe(Throwable failure) {
+        return String.valueOf(secrets.hiddenIn(failure).getMessage());
     }
 
     /** Threads that used a pool still refer to it for a while, and must not hold the app's loader by that. */

@@ -36,7 +36,8 @@ final class Pool {
         try {
             return new HikariDataSource(config(app, database, 1));
         } catch (HikariPool.PoolInitializationException e) {
-            String what = database.name + " cannot connect: " + (e.getCause() == null ? e : e.getCause()).getMessage();
+            String what =
+                    database.name + " cannot connect: " + connections.describe(e.getCause() == null ? e : e.getCause());
             String action = "Check the database, and datasource." + database.name + " in the app's settings.";
             if (mustConnect) {
                 throw new Refusal(what, action);

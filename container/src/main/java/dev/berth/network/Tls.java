@@ -59,7 +59,9 @@ final class Tls extends KeyStoreScanner {
         ALPNServerConnectionFactory alpn = new ALPNServerConnectionFactory("h2", "http/1.1");
         alpn.setDefaultProtocol("http/1.1");
         SslConnectionFactory ssl = new SslConnectionFactory(keys, alpn.getProtocol());
-        port.connector().setConnectionFactories(List.of(ssl, alpn, Http2.like(port.http()), new HttpConnectionFactory(port.http())));
+        port.connector()
+                .setConnectionFactories(
+                        List.of(ssl, alpn, Http2.like(port.http()), new HttpConnectionFactory(port.http())));
         port.connector().addBean(new Tls(keys, file, password));
     }
 

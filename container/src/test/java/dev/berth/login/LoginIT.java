@@ -66,7 +66,12 @@ class LoginIT {
     @Test
     void anAnnotationProtectsAServletFromItsFirstRequest() {
         assertThat(berth.get("/basic/annotated").statusCode()).isEqualTo(401);
-        assertThat(berth.given().auth().preemptive().basic("alice", "wonder").get("/basic/annotated").asString())
+        assertThat(berth.given()
+                        .auth()
+                        .preemptive()
+                        .basic("alice", "wonder")
+                        .get("/basic/annotated")
+                        .asString())
                 .isEqualTo("in");
     }
 

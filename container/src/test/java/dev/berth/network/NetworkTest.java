@@ -84,7 +84,7 @@ class NetworkTest {
 
     @Test
     void aRequestThatOutlastsTheIdleTimeIsAnswered() throws Exception {
-        try (Site site = site("idle-time=1s")) {
+        try (Site site = site("idle-time=2s")) {
             site.app("slow", (request, response) -> {
                 // A later connection that says nothing shows when the idle time is over.
                 try (Socket later = site.connect()) {
