@@ -1,0 +1,41 @@
+package dev.berth.benchmark;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.berth.e2e.Berth;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import org.eclipse.jetty.http.HttpTester;
+
+/** One keep-alive connection. An HTTP client library would hide a dropped request by trying again. */
+final class Connection implements AutoCloseable {
+    private final Socket socket;
+    private final HttpTester.Input input;
+
+    Connection(int port) throws IOException {
+        socket = new Socket(InetAddress.getLoopbackAddress(), port);
+        socket.setSoTimeout((int) Berth.PATIENCE.toMillis());
+        input = HttpTester.from(socket.getInputStream());
+    }
+
+    /** Headers are whole lines, each with its line end. */
+    static byte[] request(String path, String headers) {
+        return ("GET " + path + " HTTP/1.1\r\nHost: localhost\r\n" + headers + "\r\n").getBytes(US_ASCII);
+    }
+
+    HttpTester.Response get(String path, String headers) throws IOException {
+        socket.getOutputStream().write(request(path, headers));
+        HttpTester.Response response = HttpTester.parseResponse(input);
+        if (response == null) {
+            throw new EOFException("no answer to " + path);
+        }
+        return response;
+    }
+
+    @Override
+    public void close() throws IOException {
+        socket.close();
+    }
+}
