@@ -52,15 +52,21 @@ final class Folder extends NamingContext {
         return new Folder(this, environment);
     }
 
+    /** Spring asks JNDI for each of its properties, so a miss is found here, for the price of one exception. */
     @Override
     public Object lookup(Name name) throws NamingException {
-        try {
-            return super.lookup(name);
-        } catch (NameNotFoundException e) {
-            NameNotFoundException told = new NameNotFoundException(name + " is not bound. " + advice);
-            told.setRemainingName(e.getRemainingName());
-            throw told;
+        Object at = this;
+        for (int i = 0; i < name.size() && at instanceof Folder folder; i++) {
+            Binding next = folder._bindings.get(name.get(i));
+            if (next != null) {
+                at = next.getObject();
+            } else if (!name.get(i).isEmpty()) {
+                NameNotFoundException missing = new NameNotFoundException(name + " is not bound. " + advice);
+                missing.setRemainingName(name.getSuffix(i));
+                throw missing;
+            }
         }
+        return super.lookup(name);
     }
 
     private Folder child(String name) throws NamingException {
