@@ -26,17 +26,19 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 /** The admin port. It is a Jetty server of its own, with its own threads, so that it answers while apps are stuck. */
 public final class Admin implements AutoCloseable {
     private final Server server;
+    private final History history;
     private final URI uri;
     private final Closeable announcement;
 
-    private Admin(Server server, URI uri, Closeable announcement) {
+    private Admin(Server server, History history, URI uri, Closeable announcement) {
         this.server = server;
+        this.history = history;
         this.uri = uri;
         this.announcement = announcement;
     }
 
-    /** Call this before the container starts, so that no deployment or request goes uncounted. */
-    public static Admin start(Container container, Home home, Settings settings) throws Refusal {
+    /** Binds the port. Call this before the container starts, so that no deployment or request goes uncounted. */
+    public static Admin open(Container container, Home home, Settings settings) throws Refusal {
         Server server = newServer();
         ServerConnector connector = Network.adminConnector(server, home, settings);
         try {
@@ -44,13 +46,17 @@ public final class Admin implements AutoCloseable {
             History history = new History();
             server.setHandler(handler(api(container, home, settings, history, connector)));
             Network.onCertificates(connector, certificates -> AdminFiles.pin(home, certificates));
-            LifeCycle.start(server);
-            history.keepSampling(server.getScheduler());
-            return new Admin(server, uri, AdminFiles.announce(home, reachable(connector)));
+            return new Admin(server, history, uri, AdminFiles.announce(home, reachable(connector)));
         } catch (IOException e) {
-            LifeCycle.stop(server);
+            connector.close();
             throw new Refusal("The admin port's address cannot be written down: " + e + ".", "Check work/.");
         }
+    }
+
+    /** Call this once the container has started: its apps then start meanwhile, and no action finds it unprepared. */
+    public void start() {
+        LifeCycle.start(server);
+        history.keepSampling(server.getScheduler());
     }
 
     public URI uri() {

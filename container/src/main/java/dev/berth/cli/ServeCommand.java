@@ -40,13 +40,14 @@ final class ServeCommand {
 
     private static void serve(Home home, Settings settings) throws Refusal {
         Container container = Container.open(home, settings);
-        try (Admin admin = Admin.start(container, home, settings)) {
+        try (Admin admin = Admin.open(container, home, settings)) {
             CompletableFuture<Void> signal = Signals.toEnd();
             // For an app that calls System.exit.
             Runtime.getRuntime().addShutdownHook(new Thread(container::close, "berth-shutdown"));
             Log.info("Berth listens on " + container.uri() + " and watches " + home.deploy());
             Log.info("the admin port is " + admin.uri() + "; berth console prints a link to its page");
             container.start();
+            admin.start();
             Thread announcer = new Thread(() -> announce(container), "berth-ready");
             announcer.setDaemon(true);
             announcer.start();
