@@ -13,6 +13,7 @@ import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -39,7 +40,7 @@ record Chain(List<String> lines, int culprit, String holder, String advice, bool
                 .filter(trail -> isFirm(trail) && !trail.isSoft())
                 .findFirst()
                 .or(() -> trails.stream().findFirst())
-                .map(Chain::ofTrail)
+                .map(trail -> ofTrail(owner, trail))
                 .orElseGet(() -> missing(walk));
     }
 
@@ -88,7 +89,7 @@ record Chain(List<String> lines, int culprit, String holder, String advice, bool
         return shortened(frames);
     }
 
-    private static Chain ofTrail(Trail trail) {
+    private static Chain ofTrail(Owner owner, Trail trail) {
         List<Link> links = trail.links();
         Link culprit = culprit(links);
         List<String> lines = new ArrayList<>();
@@ -111,7 +112,7 @@ record Chain(List<String> lines, int culprit, String holder, String advice, bool
                 .filter(line -> line.contains(Retired.MARK))
                 .findFirst()
                 .orElse(""));
-        return new Chain(shown, marked, holder + " holds it", advice(culprit, local), isFirm(trail));
+        return new Chain(shown, marked, holder + " holds it", advice(owner, culprit, local), isFirm(trail));
     }
 
     /** The last reference that is still in the package where the chain first leaves the JDK's and Berth's code. */
@@ -136,12 +137,17 @@ record Chain(List<String> lines, int culprit, String holder, String advice, bool
                 .orElse(links.get(0));
     }
 
-    private static String advice(Link culprit, boolean local) {
+    private static String advice(Owner owner, Link culprit, boolean local) {
         if (local) {
             return "Call ThreadLocal.remove in a finally block, before the app's code leaves that thread.";
         }
         if (culprit.holder() instanceof Thread && Jdk.defines(culprit.keeper())) {
             return "Stop that thread in contextDestroyed if it is the app's. If it is shared, start it outside the app's code.";
+        }
+        ClassLoader keeper = culprit.keeper().getClassLoader();
+        if (Owner.isGuest(culprit.keeper()) && !Walk.same(keeper, owner.loader().getParent())) {
+            return "That field is in " + Objects.requireNonNullElse(keeper.getName(), "another loader")
+                    + ", which got the object through lib/ or the JDK. Share only objects of their classes.";
         }
         if (Owner.isGuest(culprit.keeper())) {
             return "Take the app's object out of " + Names.of(culprit.keeper())

@@ -16,6 +16,7 @@ final class Leaks {
             public static Object next;
             public static SoftReference<Object> soft;
             public static Exception first;
+            public static Level level;
             public static ExecutorService lazy;
             public static final com.fasterxml.jackson.databind.ObjectMapper JSON =
                     new com.fasterxml.jackson.databind.ObjectMapper();
@@ -184,6 +185,11 @@ final class Leaks {
                     "Class.classValueMap",
                     "Lib.next = new LibValues(); Lib.VALUES.get(Lib.class); Lib.next = null;"),
             new Leak("Trace", "stack-traces", "Throwable.backtrace", "Lib.first = new Exception();"),
+            new Leak(
+                    "Audit",
+                    "log-levels",
+                    "static app.Lib.level",
+                    "new Level(\"AUDIT\", 850) {}; Lib.level = Level.parse(\"AUDIT\");"),
             new Leak(
                     "Soft",
                     "soft-references",

@@ -8,7 +8,6 @@ import dev.berth.unloading.heap.Walk;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadPoolExecutor;
 
@@ -62,7 +61,14 @@ final class Claims {
             return !Walk.same(pool, ForkJoinPool.commonPool())
                     && (owner.owns(pool.getUncaughtExceptionHandler()) || runsOwnCode(crew));
         }
-        return crew.threads().stream().anyMatch(thread -> owner.owns(thread.getContextClassLoader()));
+        return crew.threads().stream().anyMatch(thread -> owner.owns(thread.getContextClassLoader()))
+                || (crew.isPlain() && isJdkAroundOwn(crew.first()));
+    }
+
+    /** Such as the selector of an HttpClient with the app's authenticator, which on Java 25 inherits nothing. */
+    private boolean isJdkAroundOwn(Thread thread) {
+        return Nearby.of(Threads.makings(thread), 100, part -> Jdk.defines(part.getClass())).stream()
+                .anyMatch(part -> owner.owns(part.getClass()));
     }
 
     /** Of the crews that no outsider holds, takes those that work for the generation, and then those that are idle. */
@@ -76,7 +82,8 @@ final class Claims {
         for (Crew crew : inDoubt) {
             List<Object> parts = parts(crew, outsiders);
             boolean foreign = hasForeignCode(crew, parts);
-            if (outsiders.hold(crew.engine())) {
+            // A library's own loop may serve everyone through static fields, whatever it holds just now.
+            if (outsiders.hold(crew.engine()) || (foreign && crew.isPlain())) {
                 others.add(crew);
             } else if (parts.stream().anyMatch(part -> owner.owns(part.getClass()) && !outsiders.hold(part))
                     || (!foreign && !crew.isPlain() && runsOwnCode(crew))) {
@@ -104,13 +111,8 @@ final class Claims {
 
     /** What the crew was given to work on, as far as no outsider shares it. */
     private List<Object> parts(Crew crew, Outsiders outsiders) {
-        List<Object> given = new ArrayList<>(List.of(crew.engine()));
-        if (!(crew.engine() instanceof ExecutorService)) {
-            given.add(Threads.task(crew.first()));
-            given.addAll(Nearby.heldBy(crew.first()));
-            given.removeIf(part -> part.getClass().getName().startsWith("java.lang.Thread"));
-        }
-        return Nearby.of(given.toArray(), NEARBY, part -> !owner.owns(part) && !outsiders.hold(part));
+        Object given = crew.engine() instanceof Thread thread ? Threads.makings(thread) : crew.engine();
+        return Nearby.of(given, NEARBY, part -> !owner.owns(part) && !outsiders.hold(part));
     }
 
     private boolean hasForeignCode(Crew crew, List<Object> parts) {

@@ -30,6 +30,7 @@ public final class Cures {
             "class-values",
             "method-handles",
             "stack-traces",
+            "log-levels",
             "soft-references",
             "jackson",
             "micrometer",
@@ -70,6 +71,7 @@ public final class Cures {
             case "class-values" -> new ClassValues();
             case "method-handles" -> new MethodHandleCaches();
             case "stack-traces" -> new StackTraces();
+            case "log-levels" -> new LogLevels();
             case "soft-references" -> new SoftReferences();
             case "jackson" -> new Jackson();
             case "micrometer" -> new Micrometer();

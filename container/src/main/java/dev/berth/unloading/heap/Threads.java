@@ -41,6 +41,12 @@ public final class Threads {
         return task == null ? thread : task;
     }
 
+    /** What a thread was made with: its task and the fields of its subclass, but nothing that it inherited. */
+    public static Object[] makings(Thread thread) {
+        return Stream.concat(Stream.of(thread, task(thread)), subclassFields(thread).stream())
+                .toArray();
+    }
+
     /** A daemon thread that inherits no thread-locals and no context loader. */
     public static Thread start(String name, Runnable task) {
         Thread thread = new Thread(null, task, name, 0, false);
@@ -51,9 +57,19 @@ public final class Threads {
     }
 
     private static @Nullable Object virtualTask(Thread thread) {
-        Object continuation = Jdk.get(thread, "cont");
-        Object wrapper = continuation == null ? null : Jdk.get(continuation, "target");
-        return wrapper != null && Jdk.has(wrapper, "val$task") ? Jdk.get(wrapper, "val$task") : wrapper;
+        return subclassFields(thread).stream()
+                .filter(held -> held.getClass().getName().endsWith("$VThreadContinuation"))
+                .findFirst()
+                .map(continuation -> Jdk.get(continuation, "target"))
+                .map(wrapper -> Jdk.has(wrapper, "val$task") ? Jdk.get(wrapper, "val$task") : wrapper)
+                .orElse(null);
+    }
+
+    private static List<Object> subclassFields(Thread thread) {
+        return Layout.slots(thread).stream()
+                .filter(slot -> !slot.declaredBy().equals(Thread.class.getName()))
+                .flatMap(slot -> Stream.ofNullable(Jdk.read(thread, slot)))
+                .toList();
     }
 
     private static void addVirtual(@Nullable Object container, List<Thread> threads) {

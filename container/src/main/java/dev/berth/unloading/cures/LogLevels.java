@@ -1,0 +1,28 @@
+package dev.berth.unloading.cures;
+
+import dev.berth.unloading.heap.Jdk;
+import dev.berth.unloading.heap.Trail;
+import dev.berth.unloading.heap.Walk;
+import java.util.Optional;
+import java.util.logging.Level;
+
+/**
+ * Level.parse answers with the oldest level of a name, so a new generation is handed the old one's subclass. The JDK
+ * keeps an equal plain copy of each such level, which takes its place.
+ */
+final class LogLevels implements Cure {
+    @Override
+    public boolean cut(Patient patient, Trail trail, Walk walk) throws ClassNotFoundException {
+        if (trail.end() instanceof Level level
+                && Jdk.call(Class.forName(Level.class.getName() + "$KnownLevel"), "matches", level)
+                        instanceof Optional<?> found
+                && found.orElse(null) instanceof Level plain
+                && trail.last(link -> Walk.same(link.held(), level))
+                        .filter(link -> link.accepts(plain) && link.redirect(plain))
+                        .isPresent()) {
+            patient.report("replacing its log level " + plain.getName() + " with a plain one where others use it", "");
+            return true;
+        }
+        return false;
+    }
+}
