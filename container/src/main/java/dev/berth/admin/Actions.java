@@ -4,6 +4,7 @@ import dev.berth.admin.Reports.Outcome;
 import dev.berth.config.AppName;
 import dev.berth.deploy.AppStatus;
 import dev.berth.deploy.Container;
+import dev.berth.deploy.Deployed;
 import dev.berth.problem.Refusal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -25,7 +26,12 @@ record Actions(Container container, Path uploads, long uploadLimit) {
         Path war = Files.createTempFile(Files.createDirectories(uploads), "", ".war");
         try {
             receive(call, war);
-            return serving(container.deploy(app, war, step -> {}), List.of());
+            Deployed deployed = container.deploy(app, war);
+            return serving(
+                    deployed.app(),
+                    deployed.setAside().stream()
+                            .map(path -> "The previous drop is kept as " + path)
+                            .toList());
         } finally {
             Files.deleteIfExists(war);
         }

@@ -107,7 +107,7 @@ final class CheckCommand implements Callable<Integer> {
 
     private boolean check(Container container, PrintStream out) throws Refusal, InterruptedException {
         container.start();
-        container.deploy(app(), source, progress -> {});
+        container.deploy(app(), source);
         List<Answer> answers = new ArrayList<>();
         HttpClient client = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)

@@ -88,15 +88,24 @@ final class App {
     }
 
     void undeploy() {
+        if (withdraw()) {
+            parts.outcomes().undeployed(name, generations.serving());
+            generations.retireServing();
+            settled.complete(true);
+        }
+    }
+
+    /** Gives up the path and the history, unless a drop has come back meanwhile. */
+    boolean withdraw() {
         synchronized (this) {
             if (hasDrop || !listed) {
-                return;
+                return false;
             }
             listed = false;
             parts.web().router().remove(generations.route);
         }
-        deployer.undeploy();
-        settled.complete(true);
+        deployer.forget();
+        return true;
     }
 
     /** A command has put this drop in place, and it serves already. */

@@ -119,8 +119,8 @@ public final class Container implements AutoCloseable {
     }
 
     /** Serves a copy of a WAR or directory, and only then makes it the app's drop. */
-    public AppStatus deploy(String app, Path source, Consumer<String> progress) throws Refusal {
-        return drops.deploy(app, source, progress);
+    public Deployed deploy(String app, Path source) throws Refusal {
+        return drops.deploy(app, source);
     }
 
     /** Sets the drop aside, and returns once the app has stopped. */

@@ -9,7 +9,6 @@ import dev.berth.store.Store;
 import dev.berth.watch.Drop;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which version of one app should serve. Its methods run on the app's {@link Serial}. */
@@ -112,12 +111,10 @@ final class Deployer {
     }
 
     /** Serves a WAR or directory that is not in deploy/ yet. */
-    void deploy(Path source, Consumer<String> progress) throws Refusal {
+    void deploy(Path source) throws Refusal {
         attempt(() -> {
             Settings settings = settings();
-            progress.accept("checking");
             try (Snapshot snapshot = store.take(app, source, settings)) {
-                progress.accept("starting " + app + "#" + (generations.last() + 1));
                 replace(new Version(snapshot, settings));
             }
             setRolledBack(false);
@@ -175,9 +172,7 @@ final class Deployer {
         return snapshot.id() + "@" + drop.touched();
     }
 
-    void undeploy() {
-        parts.outcomes().undeployed(app, generations.serving());
-        generations.retireServing();
+    void forget() {
         store.forget(app);
         problem = null;
         rolledBack = false;

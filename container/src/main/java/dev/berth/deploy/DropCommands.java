@@ -5,8 +5,8 @@ import dev.berth.problem.Refusal;
 import dev.berth.watch.DropFolder;
 import dev.berth.watch.Watcher;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** The two commands that change deploy/. The watcher looks away meanwhile, so that each change is acted on once. */
 final class DropCommands {
@@ -20,33 +20,34 @@ final class DropCommands {
         this.folder = folder;
     }
 
-    AppStatus deploy(String name, Path source, Consumer<String> progress) throws Refusal {
+    Deployed deploy(String name, Path source) throws Refusal {
         DropFolder.checkName(name);
         folder.checkWritable();
         App app = apps.named(name);
         Path staged = folder.stage(source);
         try {
-            app.serial.now(() -> serveThenInstall(app, staged, progress));
-            return app.status();
+            List<Path> setAside = new ArrayList<>();
+            app.serial.now(() -> setAside.addAll(serveThenInstall(app, staged)));
+            return new Deployed(app.status(), setAside);
         } finally {
             folder.discard(staged);
         }
     }
 
-    private void serveThenInstall(App app, Path staged, Consumer<String> progress) throws Refusal {
+    private List<Path> serveThenInstall(App app, Path staged) throws Refusal {
         app.appear();
         try {
-            app.deployer.deploy(staged, progress);
+            app.deployer.deploy(staged);
         } catch (Refusal refusal) {
             if (app.generations.serving() == null && watcher.current(app.name).isEmpty()) {
                 app.vanish();
-                app.undeploy();
+                app.withdraw();
             }
             throw refusal;
         }
         watcher.pause(app.name);
         try {
-            report(app, folder.install(app.name, staged));
+            return report(app, folder.install(app.name, staged));
         } catch (Refusal refusal) {
             throw new Refusal(
                     "The new version serves, but only until a restart. "
@@ -72,7 +73,8 @@ final class DropCommands {
         app.generations.retired().join();
     }
 
-    private static void report(App app, List<Path> setAside) {
+    private static List<Path> report(App app, List<Path> setAside) {
         setAside.forEach(path -> Log.info(app.name + "'s earlier drop is set aside as " + path));
+        return setAside;
     }
 }

@@ -9,7 +9,6 @@ import dev.berth.store.Libraries;
 import dev.berth.store.Store;
 import dev.berth.unloading.Tracked;
 import dev.berth.unloading.Unloader;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -99,7 +98,9 @@ final class SharedLoaders {
                         "",
                         loader == current ? "serving" : "draining",
                         loader.classCount(),
-                        loader.classPath().stream().map(Path::toString).toList()))
+                        loader.classPath().stream()
+                                .map(jar -> "lib/" + jar.getFileName())
+                                .toList()))
                 .toList();
     }
 
