@@ -41,6 +41,7 @@ public final class Network {
     public Network(Server server, Home home, Settings settings) throws Refusal {
         this.settings = settings;
         port = new Port(server, settings, HOST, PORT);
+        UriRules.apply(port.http());
         if (!settings.get(PROXIES).isEmpty()) {
             boolean standard = settings.get(PROXY_HEADERS).equals("forwarded");
             port.http().addCustomizer(new Proxies(settings.get(PROXIES), standard));

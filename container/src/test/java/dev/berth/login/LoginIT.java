@@ -7,9 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.e2e.Berth;
 import dev.berth.e2e.TestApp;
 import io.restassured.response.Response;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.List;
+import org.eclipse.jetty.http.HttpTester;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -73,6 +78,22 @@ class LoginIT {
                         .get("/basic/annotated")
                         .asString())
                 .isEqualTo("in");
+    }
+
+    @Test
+    void noSpellingOfAPathPassesItsConstraint() throws IOException {
+        for (String path : List.of("//basic//private//who", "/basic/x//../private/who", "/basic/%70rivate/who")) {
+            assertThat(raw(path)).as(path).isEqualTo(401);
+        }
+        for (String path : List.of(
+                "/basic/%2570rivate/who",
+                "/basic/private%252Fwho", "/basic//WEB-INF//web.xml", "/basic/%2557EB-INF/web.xml")) {
+            assertThat(raw(path)).as(path).isIn(400, 404);
+        }
+        for (String path : List.of(
+                "/basic//private%2Fwho", "/basic//x/%2e%2e/private/who", "/basic/;x/private/who", "/basic//..//../x")) {
+            assertThat(raw(path)).as(path).isEqualTo(400);
+        }
     }
 
     @Test
@@ -225,6 +246,15 @@ class LoginIT {
                         </security-constraint>
                         <security-role><role-name>staff</role-name></security-role>
                         <login-config>%s</login-config>""".formatted(loginConfig));
+    }
+
+    /** A client library would tidy the path. */
+    private static int raw(String path) throws IOException {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), berth.port())) {
+            socket.getOutputStream().write(("GET " + path + " HTTP/1.0\r\n\r\n").getBytes(UTF_8));
+            return HttpTester.parseResponse(HttpTester.from(socket.getInputStream()))
+                    .getStatus();
+        }
     }
 
     private static Response basic(String credentials, Charset charset) {

@@ -75,6 +75,21 @@ class NetworkTest {
     }
 
     @Test
+    void emptySegmentsPercentSignsAndOddRedirectsAreAllowed() throws Exception {
+        try (Site site = site()) {
+            site.app(
+                    "uri",
+                    (request, response) ->
+                            response.getWriter().print(request.getRequestURI() + " " + request.getQueryString()));
+            site.app("away", (request, response) -> response.sendRedirect("/x//a%2Fb"));
+
+            assertThat(site.get("/uri//a//?q=//%20").getContent()).isEqualTo("/uri/a/ q=//%20");
+            assertThat(site.get("/uri/100%25.txt").getContent()).isEqualTo("/uri/100%25.txt null");
+            assertThat(site.get("/away/").get("Location")).endsWith("/x//a%2Fb");
+        }
+    }
+
+    @Test
     void anIdleConnectionIsClosed() throws Exception {
         try (Site site = site("idle-time=100ms");
                 Socket idle = site.connect()) {
