@@ -4,11 +4,19 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.berth.problem.Log;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.session.DatabaseAdaptor;
 import org.eclipse.jetty.util.component.AbstractLifeCycle;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +40,20 @@ final class Database extends AbstractLifeCycle {
                 end if;
             end $$""";
 
+    private static final Duration ORPHANED_AFTER = Duration.ofDays(1);
+    private static final String SURVEY = """
+            with orphans as (delete from berth_sessions where expiryTime between 1 and ?)
+            select distinct contextPath from berth_sessions where expiryTime between 1 and ?""";
+
     final DatabaseAdaptor adaptor = new DatabaseAdaptor();
 
-    private final AtomicReference<State> state = new AtomicReference<>(State.UNKNOWN);
+    private final Set<String> due = ConcurrentHashMap.newKeySet();
+    private final ScheduledExecutorService surveyor = Executors.newSingleThreadScheduledExecutor(Database::newThread);
+    private final Duration surveyTime;
     private final DatabaseUrl url;
     private final HikariDataSource pool;
-    private volatile long restUntil = System.nanoTime();
+    private volatile State state = State.UNKNOWN;
+    private volatile long lastOutcome;
 
     private enum State {
         UNKNOWN,
@@ -45,8 +61,9 @@ final class Database extends AbstractLifeCycle {
         DOWN
     }
 
-    Database(DatabaseUrl url, Duration patience) {
+    Database(DatabaseUrl url, Duration patience, Duration surveyTime) {
         this.url = url;
+        this.surveyTime = surveyTime;
         HikariConfig config = new HikariConfig();
         config.setPoolName("berth-sessions");
         config.setDriverClassName("org.postgresql.Driver");
@@ -69,45 +86,82 @@ final class Database extends AbstractLifeCycle {
 
     /** Runs statements. Any failure becomes a 503, and the log tells when failures begin and end. */
     <T extends @Nullable Object> T run(Callable<T> work) {
-        if (System.nanoTime() - restUntil < 0) {
+        long began = System.nanoTime();
+        if (state == State.DOWN && began - lastOutcome < REST.toNanos()) {
             throw unavailable();
         }
         try {
-            if (state.get() != State.UP) {
+            if (state != State.UP) {
                 prepare();
             }
             T result = work.call();
-            if (state.getAndSet(State.UP) != State.UP) {
-                Log.info("HTTP sessions are kept in " + url);
-            }
+            succeeded();
             return result;
         } catch (Exception e) {
-            restUntil = System.nanoTime() + REST.toNanos();
-            if (state.getAndSet(State.DOWN) != State.DOWN) {
-                Log.warn(
-                        "the session database " + url + " is unavailable: " + reason(e),
-                        "Requests that need a session fail with 503 until it is back.");
-            }
+            failed(began, e);
             throw unavailable();
         }
     }
 
-    /** Connects in the background, so that the log shows a wrong address or password before a user meets it. */
+    /** Whether the app had expired rows at the last survey. It says so once. */
+    boolean isDue(String app) {
+        return due.remove(app);
+    }
+
     @Override
     protected void doStart() {
-        newThread(() -> {
-                    try {
-                        run(() -> true);
-                    } catch (SessionUnavailable ignored) {
-                        // It is in the log.
-                    }
-                })
-                .start();
+        var unused = surveyor.scheduleWithFixedDelay(this::survey, 0, surveyTime.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     @Override
     protected void doStop() {
+        surveyor.shutdownNow();
         pool.close();
+    }
+
+    /** One look for all apps. It also puts a wrong address or password in the log before a user meets it. */
+    private void survey() {
+        long now = System.currentTimeMillis();
+        try {
+            due.addAll(run(() -> {
+                try (Connection connection = connect();
+                        PreparedStatement statement = connection.prepareStatement(SURVEY)) {
+                    statement.setLong(1, now - ORPHANED_AFTER.toMillis());
+                    statement.setLong(2, now);
+                    ResultSet rows = statement.executeQuery();
+                    List<String> apps = new ArrayList<>();
+                    while (rows.next()) {
+                        apps.add(rows.getString(1));
+                    }
+                    return apps;
+                }
+            }));
+        } catch (SessionUnavailable ignored) {
+            // It is in the log.
+        }
+    }
+
+    private synchronized void succeeded() {
+        if (state != State.UP) {
+            Log.info("HTTP sessions are kept in " + url);
+        }
+        lastOutcome = System.nanoTime();
+        state = State.UP;
+    }
+
+    /** A failure is no outage if something else has succeeded meanwhile. */
+    private synchronized void failed(long began, Exception failure) {
+        if (state == State.UP && lastOutcome - began > 0) {
+            Log.warn("a statement failed in the session database " + url + ": " + reason(failure));
+            return;
+        }
+        if (state != State.DOWN && isRunning()) {
+            Log.warn(
+                    "the session database " + url + " is unavailable: " + reason(failure),
+                    "Requests that need a session fail with 503 until it is back.");
+        }
+        lastOutcome = System.nanoTime();
+        state = State.DOWN;
     }
 
     private void prepare() throws SQLException {

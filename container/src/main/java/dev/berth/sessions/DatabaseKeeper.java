@@ -38,25 +38,23 @@ final class DatabaseKeeper extends Keeper {
         if (row.session().isExpiredAt(now) && (copy == null || copy.getRequests() <= 0)) {
             return expire(row, now) ? null : find(id);
         }
-        LiveSession session = copy instanceof StoredSession known && known.isCurrent(row) ? enter(id) : null;
-        if (session == null) {
-            session = renew(row);
+        table.touch(id, now);
+        if (copy instanceof StoredSession known && known.isCurrent(row)) {
+            known.getSessionData().setAccessed(row.session().accessed());
+            known.getSessionData().calcAndSetExpiry(now);
+            LiveSession entered = enter(id);
+            if (entered != null) {
+                return entered;
+            }
         }
-        try {
-            table.touch(id, now);
-        } catch (SessionUnavailable e) {
-            complete(session);
-            throw e;
-        }
-        session.getSessionData().setAccessed(row.session().accessed());
-        session.getSessionData().calcAndSetExpiry(now);
-        return session;
+        return renew(row, now);
     }
 
     /** Requests that still use the earlier copy go on with it, and fail if they change it. */
-    private LiveSession renew(Row row) {
+    private LiveSession renew(Row row, long now) {
         requireOpen();
         StoredSession session = create(row.session().withoutAttributes());
+        session.getSessionData().calcAndSetExpiry(now);
         session.fill(row);
         sessions.remove(row.session().id());
         return adopt(session);
@@ -65,7 +63,7 @@ final class DatabaseKeeper extends Keeper {
     private boolean expire(Row row, long now) {
         boolean mine = table.deleteIfExpired(row.session().id(), now);
         if (mine) {
-            expire(renew(row));
+            expire(renew(row, now));
         }
         return mine;
     }

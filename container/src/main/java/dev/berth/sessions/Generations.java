@@ -28,10 +28,14 @@ final class Generations {
 
     /** Returns whether that generation had ever served. */
     synchronized boolean remove(Keeper retired) {
-        if (retired.equals(serving)) {
+        if (serves(retired)) {
             serving = null;
         }
         return keepers.remove(retired);
+    }
+
+    boolean serves(Keeper keeper) {
+        return keeper.equals(serving);
     }
 
     boolean anyServes() {

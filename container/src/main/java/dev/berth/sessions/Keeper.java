@@ -10,9 +10,7 @@ import org.eclipse.jetty.ee11.servlet.SessionHandler;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.eclipse.jetty.http.HttpCookie;
 import org.eclipse.jetty.server.Request;
-import org.eclipse.jetty.session.DefaultSessionCache;
 import org.eclipse.jetty.session.ManagedSession;
-import org.eclipse.jetty.session.NullSessionDataStore;
 import org.eclipse.jetty.session.SessionData;
 import org.eclipse.jetty.util.thread.AutoLock;
 import org.jspecify.annotations.Nullable;
@@ -59,10 +57,6 @@ abstract class Keeper extends SessionHandler {
 
     final void superseded() {
         draining = new SlowRequests();
-    }
-
-    final boolean isDraining() {
-        return draining != null;
     }
 
     final void retire() {
@@ -134,7 +128,7 @@ abstract class Keeper extends SessionHandler {
     @Override
     public final @Nullable ManagedSession getManagedSession(String id) {
         LiveSession session = resolve(id);
-        if (session != null && session.isExpiredAt(System.currentTimeMillis()) && session.getRequests() == 1) {
+        if (session != null && session.hasLapsed()) {
             expire(session);
             return null;
         }
@@ -165,17 +159,6 @@ abstract class Keeper extends SessionHandler {
         super.newSession(request, requestedId, consumer);
     }
 
-    @Override
-    public final void commit(@Nullable ManagedSession session) {}
-
-    /** Unlike Jetty's method, this never puts back a session that has left. */
-    @Override
-    public final void complete(@Nullable ManagedSession session) {
-        if (session != null) {
-            session.release();
-        }
-    }
-
     /** No session gets a timer, which would tie the server's scheduler to this generation. */
     @Override
     public final long calculateInactivityTimeout(String id, long remaining, long maxInactive) {
@@ -184,14 +167,7 @@ abstract class Keeper extends SessionHandler {
 
     @Override
     public final void doStart() throws Exception {
-        DefaultSessionCache cache = new DefaultSessionCache(this, sessions) {
-            @Override
-            public ManagedSession newSession(SessionData data) {
-                return create(data);
-            }
-        };
-        cache.setSessionDataStore(new NullSessionDataStore());
-        setSessionCache(cache);
+        setSessionCache(new Residents(this));
         setSessionIdManager(new SessionIds(getServer(), this));
         super.doStart();
     }

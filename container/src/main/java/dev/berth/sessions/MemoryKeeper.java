@@ -33,7 +33,7 @@ final class MemoryKeeper extends Keeper {
         LiveSession session = create(packed.withoutAttributes());
         packing.unpack(packed.attributes(), session);
         // An old generation only borrows a session, and must give back what a newer one put there.
-        if (!isDraining()) {
+        if (generations.serves(this)) {
             session.unread.clear();
         }
         return adopt(session);
@@ -64,7 +64,7 @@ final class MemoryKeeper extends Keeper {
 
     @Override
     int count() {
-        return super.count() + (isDraining() ? 0 : shelf.size());
+        return super.count() + (generations.serves(this) ? shelf.size() : 0);
     }
 
     @Override

@@ -65,9 +65,10 @@ record PackedAttributes(List<Attribute> list, byte[] together) {
 
     static byte[] readBlock(DataInputStream in) throws IOException {
         int length = in.readInt();
-        if (length < 0 || length > in.available()) {
+        byte[] block = in.readNBytes(Math.max(length, 0));
+        if (block.length != length) {
             throw new IOException("it is cut short");
         }
-        return in.readNBytes(length);
+        return block;
     }
 }

@@ -5,7 +5,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
 import org.eclipse.jetty.session.JDBCSessionDataStore;
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class SessionTable {
     private static final String PACKED = "packed";
-    private static final Duration ORPHANED_AFTER = Duration.ofDays(1);
 
     private final Database database;
     private final String app;
@@ -91,10 +89,8 @@ final class SessionTable {
                 app);
     }
 
-    /** Also deletes the long expired rows of apps that no node serves. */
     Set<String> expiredAt(long now) {
-        change("delete from berth_sessions where expiryTime between 1 and ?", now - ORPHANED_AFTER.toMillis());
-        return database.run(() -> store.doGetExpired(now));
+        return database.isDue(app) ? database.run(() -> store.doGetExpired(now)) : Set.of();
     }
 
     private boolean change(String sql, Object... values) {

@@ -22,13 +22,15 @@ public final class Sessions {
     public Sessions(Server server, Home home, Settings settings) throws Refusal {
         this.home = home;
         String url = settings.get(SessionSettings.DATABASE);
+        Duration sweepTime = Duration.ofMillis(
+                Math.max(settings.get(SessionSettings.SWEEP_TIME).toMillis(), 50));
         database = url.isEmpty()
                 ? null
-                : new Database(DatabaseUrl.parse(url), settings.get(SessionSettings.DATABASE_TIME));
+                : new Database(DatabaseUrl.parse(url), settings.get(SessionSettings.DATABASE_TIME), sweepTime);
         if (database != null) {
             server.addBean(database, true);
         }
-        server.addBean(new Sweeper(server, settings.get(SessionSettings.SWEEP_TIME)), true);
+        server.addBean(new Sweeper(server, sweepTime), true);
     }
 
     /** Gives a context that has not started its session handler, with the cookie defaults. */
@@ -52,7 +54,7 @@ public final class Sessions {
 
         Sweeper(Server server, Duration interval) {
             this.server = server;
-            this.interval = Duration.ofMillis(Math.max(interval.toMillis(), 50));
+            this.interval = interval;
         }
 
         @Override

@@ -97,6 +97,12 @@ final class StoredSession extends LiveSession {
                 && Arrays.equals(one.attributes(), other.attributes());
     }
 
+    /** The end of an access through HttpSession.Accessor. */
+    @Override
+    public void release() {
+        save();
+    }
+
     /** Any code may end a session, also outside its requests. Within one, the save before the answer tries again. */
     @Override
     public void finishInvalidate() {
