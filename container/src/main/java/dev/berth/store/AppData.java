@@ -24,6 +24,7 @@ final class AppData {
     private final Path kept;
     private final ScheduledExecutorService background;
     private final List<Site> sites = new ArrayList<>();
+    private final List<Site> uncleared = new ArrayList<>();
     private @Nullable Site serving;
     private boolean recovered;
     private boolean following;
@@ -64,6 +65,7 @@ final class AppData {
 
     synchronized Site create(int generation, Snapshot snapshot) throws IOException {
         recover();
+        List.copyOf(uncleared).forEach(this::retire);
         // Jetty caches by path, so none is used twice.
         String id =
                 generation + "-" + Long.toHexString(ThreadLocalRandom.current().nextLong());
@@ -115,7 +117,7 @@ final class AppData {
     }
 
     private synchronized Optional<Path> clear(Site site) {
-        if (!sites.remove(site)) {
+        if (!sites.remove(site) && !uncleared.remove(site)) {
             return Optional.empty();
         }
         if (site.equals(serving)) {
@@ -125,6 +127,7 @@ final class AppData {
         try (Aside aside = aside()) {
             rest = site.clear(aside);
         } catch (IOException e) {
+            uncleared.add(site);
             warn(e);
             return Optional.empty();
         }
@@ -166,7 +169,12 @@ final class AppData {
         if (site.equals(serving)) {
             site.evictClashes(aside);
         }
-        site.exchange(aside);
+        try {
+            site.exchange(aside);
+        } catch (IOException perhapsARace) {
+            // The app may just have turned a folder into a file. A real fault fails again.
+            site.exchange(aside);
+        }
     }
 
     private Aside aside() {
@@ -176,6 +184,6 @@ final class AppData {
     private void warn(IOException e) {
         Log.warn(
                 app + ": the app's own files could not all be passed on: " + e,
-                "They stay in " + folder.resolve("roots") + ", and Berth tries again when it next starts.");
+                "They stay in " + folder.resolve("roots") + ", and Berth tries again at the next deployment or start.");
     }
 }

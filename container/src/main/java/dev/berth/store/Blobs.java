@@ -90,6 +90,11 @@ final class Blobs {
         return derived;
     }
 
+    void forget() {
+        sound.clear();
+        derived.clear();
+    }
+
     void keepOnly(Set<String> digests) throws IOException {
         sound.retainAll(digests);
         derived.values().retainAll(digests);

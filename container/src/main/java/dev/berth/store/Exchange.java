@@ -62,11 +62,22 @@ final class Exchange {
     /** A root that has not served only receives, and loses every conflict. */
     void run(Map<Path, Stamp> inRoot, Map<Path, Stamp> inKept, boolean hasServed, Aside aside) throws IOException {
 
+        try {
+            passAll(new Side(root, inRoot), new Side(kept, inKept), hasServed, aside);
+        } finally {
+            if (!agreed.equals(recorded)) {
+                Map<String, Long> rows = new HashMap<>();
+                agreed.forEach((path, inode) -> rows.put(path.toString(), inode));
+                Table.write(record, rows);
+                recorded = Map.copyOf(agreed);
+            }
+        }
+    }
+
+    private void passAll(Side ours, Side theirs, boolean hasServed, Aside aside) throws IOException {
         TreeSet<Path> paths = new TreeSet<>(agreed.keySet());
-        paths.addAll(inRoot.keySet());
-        paths.addAll(inKept.keySet());
-        Side ours = new Side(root, inRoot);
-        Side theirs = new Side(kept, inKept);
+        paths.addAll(ours.tree.keySet());
+        paths.addAll(theirs.tree.keySet());
         for (Path path : paths.descendingSet()) {
             passRemoval(path, theirs, ours);
             if (hasServed) {
@@ -79,12 +90,6 @@ final class Exchange {
             } catch (NoSuchFileException | FileAlreadyExistsException changedMeanwhile) {
                 // The next exchange sees the change, and the last one runs when the app has stopped.
             }
-        }
-        if (!agreed.equals(recorded)) {
-            Map<String, Long> rows = new HashMap<>();
-            agreed.forEach((path, inode) -> rows.put(path.toString(), inode));
-            Table.write(record, rows);
-            recorded = Map.copyOf(agreed);
         }
     }
 

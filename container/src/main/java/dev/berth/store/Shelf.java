@@ -146,7 +146,7 @@ final class Shelf {
             ids.addAll(pin.values());
             if (ids.isEmpty() && open.isEmpty()) {
                 Folders.delete(folder);
-                blobs.derived().clear();
+                blobs.forget();
                 return;
             }
             makeFolders();

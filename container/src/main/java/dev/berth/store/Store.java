@@ -52,6 +52,7 @@ public final class Store implements AutoCloseable {
     public static Store open(Home home, Settings settings) throws Refusal {
         try {
             Store store = new Store(home, settings, HomeLock.acquire(home));
+            store.pruning.execute(War::warmUp);
             store.sweep();
             return store;
         } catch (IOException e) {

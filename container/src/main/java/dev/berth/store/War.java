@@ -2,6 +2,7 @@ package dev.berth.store;
 
 import dev.berth.problem.Refusal;
 import dev.berth.watch.ZipEnd;
+import java.io.ByteArrayOutputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,9 +16,12 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.compress.archivers.zip.ZipMethod;
+import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 
 /** Unpacks a WAR into blobs, checking each entry's size and checksum. */
 record War(Path drop, String name, Limits limits) implements Shelf.Source {
@@ -35,14 +39,32 @@ record War(Path drop, String name, Limits limits) implements Shelf.Source {
             try (ZipFile zip = open(channel)) {
                 List<ZipArchiveEntry> entries = Collections.list(zip.getEntriesInPhysicalOrder());
                 checkSize(entries);
+                WarPaths paths = new WarPaths(name, notes);
                 NavigableMap<String, String> files = new TreeMap<>();
-                for (Map.Entry<String, ZipArchiveEntry> each :
-                        new WarPaths(name, notes).of(entries).entrySet()) {
+                for (Map.Entry<String, ZipArchiveEntry> each : paths.of(entries).entrySet()) {
                     String path = each.getKey();
                     files.put(path, Layout.isFolder(path) ? Snapshot.FOLDER : unpack(zip, each.getValue(), blobs));
                 }
-                return WarPaths.withFolders(name, files);
+                return paths.withFolders(files, limits);
             }
+        }
+    }
+
+    /** Reading the first archive costs 0.1 s of class loading, which another core can do while Jetty is set up. */
+    static void warmUp() {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            try (ZipOutputStream out = new ZipOutputStream(bytes)) {
+                out.putNextEntry(new ZipEntry("a"));
+            }
+            try (ZipFile zip = ZipFile.builder()
+                            .setSeekableByteChannel(new SeekableInMemoryByteChannel(bytes.toByteArray()))
+                            .get();
+                    InputStream in = zip.getInputStream(zip.getEntry("a"))) {
+                Digest.whileCopying(in, OutputStream.nullOutputStream());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -35,15 +35,19 @@ record WarPaths(String war, List<String> notes) {
         return top.isEmpty() ? paths : below(top, paths);
     }
 
-    /** Adds the folders that the archive only implies. */
-    static NavigableMap<String, String> withFolders(String war, NavigableMap<String, String> files) throws Refusal {
+    /** Adds the folders that the archive only implies. One very deep name can imply more than the heap holds. */
+    NavigableMap<String, String> withFolders(NavigableMap<String, String> files, Limits limits) throws Refusal {
+        long room = 200L * limits.entries();
         for (String path : List.copyOf(files.keySet())) {
             for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
                 String name = path.substring(0, slash);
                 if (files.containsKey(name)) {
                     throw new Refusal(war + " holds " + name + " both as a file and as a folder.", "Pack it again.");
                 }
-                files.put(name + "/", Snapshot.FOLDER);
+                room -= files.put(name + "/", Snapshot.FOLDER) == null ? Math.max(200, slash) : 0;
+                if (room < 0) {
+                    throw limits.tooMany(war);
+                }
             }
         }
         return files;

@@ -116,7 +116,7 @@ final class AppWatch {
             // A folder becomes a drop when a copy reaches its WEB-INF.
             entries.forEach(entry -> folders.add(entry.path()));
         }
-        Entry best = see(ranked, atStart);
+        Entry best = see(ranked, entries, atStart);
         if (best == null) {
             absent(entries);
         } else if (settling.isPending()) {
@@ -133,17 +133,19 @@ final class AppWatch {
     Optional<Drop> accept(List<Entry> entries) throws IOException {
         List<Entry> drops = ranked(entries);
         drops.removeIf(entry -> entry.kind() == Kind.MISTAKE);
-        reported = see(drops, false);
+        reported = see(drops, List.of(), false);
         known = reported != null;
         settling.report();
         return Optional.ofNullable(reported).map(entry -> new Drop(entry, followLinks, settling.seen()));
     }
 
-    private @Nullable Entry see(List<Entry> ranked, boolean atStart) {
+    private @Nullable Entry see(List<Entry> ranked, List<Entry> entries, boolean atStart) {
         // A stray jar must not keep the app of the same name from being undeployed.
         Entry best =
                 ranked.isEmpty() || (ranked.get(0).kind() == Kind.MISTAKE && reported != null) ? null : ranked.get(0);
-        Listing listing = best == null ? new Listing() : Listing.of(best.path(), followLinks, folders::add);
+        // While a copy fills the app's folder, and has not reached WEB-INF yet, the drop has not stayed absent.
+        Entry listed = best == null && known && entries.size() == 1 ? entries.get(0) : best;
+        Listing listing = listed == null ? new Listing() : Listing.of(listed.path(), followLinks, folders::add);
         folders.dropOthers();
         if (best != null && isTie(ranked)) {
             listing.refuse(new Problem(
@@ -165,7 +167,6 @@ final class AppWatch {
             settling.report();
             reported = best;
             known = true;
-
             listener.dropped(new Drop(best, followLinks, settling.seen()));
         } else if (obstacle.isPresent() && settling.hasStood(times.stall())) {
             settling.report();

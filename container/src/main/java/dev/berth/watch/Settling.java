@@ -9,6 +9,7 @@ final class Settling {
     private Listing seen = reported;
     private long seenSince;
     private int changes;
+    private boolean shrank;
 
     Settling(Times times) {
         this.times = times;
@@ -19,6 +20,7 @@ final class Settling {
             seen = listing;
             seenSince = Times.now() - unchangedFor;
             changes++;
+            shrank |= listing.isPartOf(reported);
         }
     }
 
@@ -34,14 +36,19 @@ final class Settling {
         return Times.now() - seenSince >= millis;
     }
 
+    /** Waits longer where files were seen to vanish and are not all back, as between rm -rf and the end of cp -r. */
     boolean isQuiet() {
         boolean renamed = changes == 1
                 && !Objects.equals(seen.entries().get(""), reported.entries().get(""));
-        return hasStood(seen.isPartOf(reported) && !renamed ? Math.max(times.vanish(), times.quiet()) : times.quiet());
+        boolean missing = shrank
+                && !renamed
+                && !seen.entries().keySet().containsAll(reported.entries().keySet());
+        return hasStood(missing ? Math.max(times.vanish(), times.quiet()) : times.quiet());
     }
 
     void report() {
         reported = seen;
         changes = 0;
+        shrank = false;
     }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The one thread that looks at {@code deploy/}, {@code lib/} and {@code conf/apps/}. It never writes to them. */
 public final class Watcher implements AutoCloseable {
     /** Idle directories are listed again at this many files a second, which is well under 1% of a core. */
-    private static final int FILES_PER_SECOND = 400;
+    private static final int FILES_PER_SECOND = 250;
 
     private static final long LONGEST_PERIOD = 60_000;
 
@@ -105,15 +105,7 @@ public final class Watcher implements AutoCloseable {
 
     /** Looks at once and reports nothing. The drop may be incomplete. */
     public Optional<Drop> current(String app) {
-        boolean follow = AppWatch.followsLinks(home, app);
-        try {
-            return AppWatch.ranked(Entry.byApp(home.deploy()).getOrDefault(app, List.of())).stream()
-                    .filter(entry -> entry.kind() != Entry.Kind.MISTAKE)
-                    .findFirst()
-                    .map(entry -> new Drop(entry, follow, Listing.of(entry.path(), follow)));
-        } catch (IOException e) {
-            return Optional.empty();
-        }
+        return Drop.current(home, app);
     }
 
     @Override

@@ -132,6 +132,8 @@ class ArchivesTest extends OpenStore {
         }
         assertThatThrownBy(() -> take(large)).hasMessageContaining("max-drop-size");
         assertThatThrownBy(() -> take(large.writeTo(home.resolve("a")))).hasMessageContaining("max-drop-size");
+        assertThatThrownBy(() -> take(shop().file("a/".repeat(30_000) + "deep", "")))
+                .hasMessageContaining("max-drop-entries");
         assertThatThrownBy(() -> take(many)).hasMessageContaining("max-drop-entries");
         assertThatThrownBy(() -> take(many.writeTo(home.resolve("b")))).hasMessageContaining("max-drop-entries");
     }

@@ -118,6 +118,18 @@ class DropsIT {
     }
 
     @Test
+    void aLinkOutOfThePublicFilesIsServedOnlyWithTheSetting() throws Exception {
+        Path drop = TestApp.version("v1").writeTo(home.resolve("outward"));
+        Files.createSymbolicLink(drop.resolve("out.txt"), Files.writeString(home.resolve("out.txt"), "outside"));
+        Files.move(drop, deploy.resolve("outward"));
+        berth.awaitLog("out.txt is left out", "outward#1 serving");
+        assertThat(berth.get("/outward/out.txt").statusCode()).isEqualTo(404);
+
+        berth.appSettings("outward", "follow-links=true").awaitText("/outward/out.txt", "outside");
+        berth.put("out.txt", "edited".getBytes(UTF_8)).awaitText("/outward/out.txt", "edited");
+    }
+
+    @Test
     void aFolderFromTomcatServesTheWarAndSaysSo() throws Exception {
         berth.drop("Tomcat 1.0", TestApp.version("v2")).dropDirectory("Tomcat 1.0", TestApp.version("v1"));
         berth.awaitLog("deploy/Tomcat 1.0.war is the drop, so deploy/Tomcat 1.0 is ignored");

@@ -110,13 +110,20 @@ class WatcherTest implements Watcher.Listener {
     }
 
     @Test
-    void waitsLongerWhereFilesHaveOnlyVanished() throws Exception {
+    void waitsLongerUntilFilesThatVanishedAreBack() throws Exception {
         put("deploy/shop/WEB-INF/a", WAR);
         put("deploy/shop/WEB-INF/b", WAR);
         start("quiet-time=0ms", "vanish-time=1h");
         heard.clear();
 
         Files.delete(deploy.resolve("shop/WEB-INF/b"));
+        // Only a look after the deletion can tell it from a plain edit, and looks at one directory are 10 ms apart.
+        long deleted = Times.now();
+        await(() -> assertThat(Times.now()).isGreaterThan(deleted + 20));
+        awaitALook();
+        assertThat(heard).doesNotContain("dropped shop");
+
+        put("deploy/shop/WEB-INF/new", WAR);
         awaitALook();
         assertThat(heard).doesNotContain("dropped shop");
 
