@@ -10,13 +10,15 @@ import { onChange, state, update } from './state.js';
 import { badge, clock, count } from './words.js';
 import { keepAnswerCurrent, which } from './which.js';
 
+const CONNECTION = { lost: 'no answer', 'signed-out': 'signed out' };
+
 function page() {
   const { connection, status } = state;
   const shows = status !== null && connection !== 'signed-out';
   return [
     h('header.top',
       h('h1', h('img', { src: 'icon.svg', alt: '' }), 'Berth'),
-      h('span', { id: 'connection', role: 'status' }, badge(connection, connection.replace('-', ' '))),
+      h('span', { id: 'connection', role: 'status' }, badge(connection, CONNECTION[connection])),
       shows && h('p.about', `${status.version} on Java ${status.java}`, h('code', status.home)),
       shows && h('button.primary', { id: 'choose', onclick: chooseWar }, 'Deploy a WAR')),
     connection === 'lost' && h('p.banner', { role: 'alert' },
@@ -41,7 +43,7 @@ function headline() {
     refused > 0 && h('span.bad', `${count(refused, 'version')} refused. `),
     held > 0 && h('span.bad', `${count(held, 'loader')} retained. `),
     pending > 0 && h('span.plain', `${count(pending, 'verdict')} pending.`),
-    retired.length > 0 && held + pending === 0 && h('span.plain', 'All old code has unloaded.'));
+    retired.length > 0 && held + pending === 0 && h('span.plain', 'Every retired loader has unloaded.'));
 }
 
 function signedOut() {

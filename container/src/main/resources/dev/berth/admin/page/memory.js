@@ -9,14 +9,15 @@ const percent = fraction => `${(fraction * 100).toFixed(2)}%`;
 
 export function memory() {
   const { now, metaspaceLimit } = state.history;
-  const samples = state.history.samples.filter(sample => sample.time >= now - state.minutes * 60_000);
+  const inRange = entry => entry.time >= now - state.minutes * 60_000;
+  const samples = state.history.samples.filter(inRange);
+  const marks = state.history.deployments.filter(inRange);
   const ranges = h('div.ranges', { role: 'group', 'aria-label': 'Time range' }, RANGES.map(([minutes, label]) =>
     h('button', { 'aria-pressed': `${minutes === state.minutes}`, onclick: () => update({ minutes }) }, label)));
   if (!samples.length) return panel('memory', 'Memory', ranges, h('p.empty', 'Waiting for the first sample.'));
 
-  const from = samples[0].time;
+  const from = Math.min(samples[0].time, marks[0]?.time ?? now);
   const x = time => (time - from) / Math.max(now - from, 1);
-  const marks = state.history.deployments.filter(mark => mark.time >= from);
   const pointed = state.pointer === null ? null : samples.findLast(sample => x(sample.time) <= state.pointer);
   const plot = { samples, marks, pointed, x };
   const onpointermove = event => {
@@ -48,7 +49,7 @@ function chart({ samples, marks, pointed, x }, field, title, format, unit, limit
     h('svg.plot', { role: 'img', 'aria-label': `${title} went from ${format(values[0])} to ${format(values.at(-1))}` },
       h('svg', { viewBox: '0 0 1 1', preserveAspectRatio: 'none' },
         h('path.grid', { d: 'M0,0H1M0,.5H1M0,1H1' }),
-        h('path.area', { d: `${line} V1 H0 Z` }),
+        h('path.area', { d: `${line} V1 H${x(samples[0].time).toFixed(4)} Z` }),
         h('path.line', { d: line })),
       marks.map(mark => upright('line.mark', mark.time, { class: tone(mark.outcome) },
         h('title', `${clock(mark.time)} ${nameOf(mark)} ${mark.outcome}`))),

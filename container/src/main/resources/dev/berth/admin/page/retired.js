@@ -43,5 +43,6 @@ export function verdicts() {
 function verdict({ name, verdict, classes, cures }) {
   return h('li.verdict', { key: name, 'data-retired': name },
     h('div.title', h('h3', name), badge(verdict), h('span.hint', count(classes, 'class', 'classes'))),
-    cures.map(cure => h('p.cure', `Cured by ${cure.action}. `, h('span.advice', cure.advice))));
+    cures.map(cure => h('p.cure',
+      `${verdict === 'unloaded' ? 'Cured by' : 'Tried'} ${cure.action}. `, h('span.advice', cure.advice))));
 }
