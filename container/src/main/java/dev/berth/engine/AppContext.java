@@ -31,12 +31,14 @@ import org.jspecify.annotations.Nullable;
 final class AppContext extends WebAppContext {
     final Jsp jsp;
     final Set<AppRequest> open = ConcurrentHashMap.newKeySet();
+    final boolean relativeRedirects;
     private final Startup startup;
     private final Path root;
     private final String encodedPath;
 
-    AppContext(String path, Startup startup, Path root, Path temp) {
+    AppContext(String path, Startup startup, Path root, Path temp, boolean relativeRedirects) {
         super(URIUtil.encodePath(path), null, null, null, new ErrorPages.OfApp(), SESSIONS | SECURITY);
+        this.relativeRedirects = relativeRedirects;
         this.startup = startup;
         this.root = root;
         this.encodedPath = path.equals("/") ? "" : URIUtil.encodePath(path);

@@ -10,6 +10,7 @@ import org.eclipse.jetty.ee11.servlet.ServletApiRequest;
 import org.eclipse.jetty.ee11.servlet.ServletChannel;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
+import org.eclipse.jetty.ee11.servlet.ServletContextResponse;
 import org.eclipse.jetty.ee11.servlet.ServletHandler.MappedServlet;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpStatus;
@@ -63,7 +64,14 @@ final class AppRequest extends ServletContextRequest {
 
     @Override
     protected ServletApiRequest newServletApiRequest() {
-        return getHttpURI().hasViolations() ? super.newServletApiRequest() : new Api(this);
+        return new Api(this);
+    }
+
+    @Override
+    protected ServletContextResponse newServletContextResponse(Response response) {
+        return ((AppContext) getServletChannel().getServletContextHandler()).relativeRedirects
+                ? super.newServletContextResponse(response)
+                : new AppResponse(this, response);
     }
 
     /**

@@ -29,6 +29,9 @@ public final class Engine {
     public Engine(Server server, Home home, Settings settings) {
         this.server = server;
         server.setErrorHandler(new ErrorPages.OfServer());
+        // Jetty's guesses for these would outrank the app's response-character-encoding and the specification's default.
+        server.getMimeTypes().addInferred("text/html", null);
+        server.getMimeTypes().addInferred("text/plain", null);
     }
 
     /** Runs none of the app's code. The generation's name is its loader's, such as {@code shop#3}. */
@@ -41,7 +44,7 @@ public final class Engine {
             Map<Path, String> digests,
             Settings appSettings) {
         Startup startup = new Startup(loader, root, digests, sharedLibraries);
-        AppContext context = new AppContext(AppName.path(app), startup, root, temp);
+        AppContext context = new AppContext(AppName.path(app), startup, root, temp, appSettings.get(EngineSettings.RELATIVE_REDIRECTS));
         context.setServer(server);
         context.setBaseResourceAsPath(root);
         context.setTempDirectory(temp.toFile());
@@ -50,6 +53,11 @@ public final class Engine {
         // Otherwise a failed start looks like success, and the app answers 503.
         context.setThrowUnavailableOnStartupException(true);
         context.getSessionHandler().setMaxInactiveInterval(SESSION_SECONDS);
+        String encoding = appSettings.get(EngineSettings.DEFAULT_ENCODING);
+        if (!encoding.isEmpty()) {
+            context.setDefaultRequestCharacterEncoding(encoding);
+            context.setDefaultResponseCharacterEncoding(encoding);
+        }
         return new WebApp(server, context, startup, loader);
     }
 }

@@ -2,6 +2,7 @@ package dev.berth.engine;
 
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
+import jakarta.servlet.descriptor.JspConfigDescriptor;
 import java.beans.Introspector;
 import java.io.File;
 import java.nio.file.Path;
@@ -29,7 +30,9 @@ final class Jsp {
         if (needsRuntime) {
             Jasper.installRuntime(context);
         }
-        if (libraries.stream().anyMatch(library -> library.contents().tldsHaveListeners)
+        JspConfigDescriptor config = context.getJspConfigDescriptor();
+        if ((config != null && !config.getTaglibs().isEmpty())
+                || libraries.stream().anyMatch(library -> library.contents().tldsHaveListeners)
                 || hasTld(root.resolve("WEB-INF").toFile(), true)) {
             prepare();
         }

@@ -124,6 +124,10 @@ final class Startup implements AutoCloseable {
         if (context.getWelcomeFiles() == null) {
             context.setWelcomeFiles(new String[] {"index.html", "index.htm", "index.jsp"});
         }
+        if (context.getDefaultResponseCharacterEncoding() == null && context.getLocaleEncoding("ja") == null) {
+            // The specification's own example of what setLocale implies.
+            context.addLocaleEncoding("ja", "Shift_JIS");
+        }
         if (context.getMetaData().isOrdered()) {
             // The specification wants the jars' names, where Jetty gives their paths.
             context.setAttribute(

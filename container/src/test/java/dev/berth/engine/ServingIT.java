@@ -36,6 +36,8 @@ class ServingIT {
                                         + request.getParameter("a") + " ");
                                 request.getRequestDispatcher("index.html").include(request, response);"""))
                 .drop("declared", declared())
+                .drop("tuned", plain())
+                .appSettings("tuned", "default-encoding=utf-8", "relative-redirects=true")
                 .drop("front", front())
                 .start();
     }
@@ -50,7 +52,21 @@ class ServingIT {
                 .file("index.html", "home")
                 .file("files/a.css", "a {}")
                 .file("WEB-INF/secret.txt", "secret")
+                .file("WEB-INF/index.html", "secret")
                 .file("META-INF/secret.txt", "secret")
+                .file("page.jsp", "secret")
+                .file("100%.txt", "all")
+                .servlet("Away", "/files/away", "response.sendRedirect(request.getParameter(\"to\"));")
+                .source("""
+                        package app;
+                        @WebServlet("/html")
+                        public class Html extends HttpServlet {
+                            protected void doGet(HttpServletRequest request, HttpServletResponse response)
+                                    throws IOException {
+                                response.setContentType("text/html");
+                                response.getWriter().print("\\u00e9");
+                            }
+                        }""")
                 .lib("theme.jar", new TestApp().file("META-INF/resources/theme/b.css", "b {}"))
                 .servlet("Fail", "/fail", "throw new IllegalStateException(\"the password\");")
                 .servlet("Count", "/count", """
@@ -142,11 +158,11 @@ class ServingIT {
                 "files/../WEB-INF/secret.txt",
                 "WEB-INF;a/secret.txt",
                 "%57EB-INF/secret.txt",
-                "WEB-INF/",
+                "WEB-INF/", "/WEB-INF/secret.txt", ";a/WEB-INF/secret.txt", "WEB-INF%2Fsecret.txt", "%2557EB-INF/secret.txt", "page.jsp/", "page.jsp%20", "page.js%2570",
                 "files/",
                 "theme/")) {
             Response response = berth.get("/plain/" + path);
-            assertThat(response.statusCode()).as(path).isBetween(400, 404);
+            assertThat(response.statusCode()).as(path).isBetween(301, 404);
             assertThat(response.asString()).doesNotContain("a.css", "b.css").isNotEqualTo("secret");
         }
         assertThat(berth.get("/declared/static/").statusCode()).isEqualTo(403);
@@ -218,6 +234,30 @@ class ServingIT {
                         .post("/declared/read")
                         .asString())
                 .isEqualTo("233");
+    }
+
+    @Test
+    void aResponseIsLatin1AndARedirectAbsoluteUnlessTheAppsSettingsSayOtherwise() {
+        assertThat(berth.get("/plain/html").contentType()).isEqualToIgnoringCase("text/html;charset=iso-8859-1");
+        assertThat(berth.get("/tuned/html").asByteArray()).isEqualTo("é".getBytes(UTF_8));
+        assertThat(berth.get("/plain/files/away?to=a.css").header("Location"))
+                .isEqualTo(berth.url("/plain/files/a.css"));
+        assertThat(berth.get("/tuned/files/away?to=a.css").header("Location")).isEqualTo("/tuned/files/a.css");
+    }
+
+    @Test
+    void aRedirectThroughAProxyKeepsTheBrowsersScheme() {
+        Response response = berth.given().header("X-Forwarded-Proto", "https").get("/plain/files/away?to=/b");
+
+        assertThat(response.header("Location")).isEqualTo("/b");
+    }
+
+    @Test
+    void pathsAreMadeCanonicalAsTheSpecificationSays() {
+        assertThat(berth.text("/plain/100%25.txt")).isEqualTo("all");
+        assertThat(berth.text("/plain//files//a.css")).isEqualTo("a {}");
+        assertThat(berth.get("/plain/files%2Fa.css").statusCode()).isEqualTo(400);
+        assertThat(berth.get("/plain/files/away?to=/a%252Fb").header("Location")).endsWith("/a%2Fb");
     }
 
     @Test
