@@ -62,8 +62,8 @@ final class AppContext extends WebAppContext {
         if (!encodedPath.equals(super.getRequestContextPath())) {
             getSessionHandler().setSessionPath(encodedPath);
         }
-        startup.read(this);
         super.preConfigure();
+        startup.read(this);
     }
 
     @Override

@@ -29,7 +29,8 @@ public final class Engine {
     public Engine(Server server, Home home, Settings settings) {
         this.server = server;
         server.setErrorHandler(new ErrorPages.OfServer());
-        // Jetty's guesses for these would outrank the app's response-character-encoding and the specification's default.
+        // Jetty's guesses for these would outrank the app's response-character-encoding and the specification's
+        // default.
         server.getMimeTypes().addInferred("text/html", null);
         server.getMimeTypes().addInferred("text/plain", null);
     }
@@ -44,7 +45,8 @@ public final class Engine {
             Map<Path, String> digests,
             Settings appSettings) {
         Startup startup = new Startup(loader, root, digests, sharedLibraries);
-        AppContext context = new AppContext(AppName.path(app), startup, root, temp, appSettings.get(EngineSettings.RELATIVE_REDIRECTS));
+        AppContext context = new AppContext(
+                AppName.path(app), startup, root, temp, appSettings.get(EngineSettings.RELATIVE_REDIRECTS));
         context.setServer(server);
         context.setBaseResourceAsPath(root);
         context.setTempDirectory(temp.toFile());

@@ -92,6 +92,26 @@ class LongLivedIT {
     }
 
     @Test
+    void anAppCanBeAWebSocketClientAndStillUnloads() throws Exception {
+        berth.drop("caller", chat("one").servlet("Call", "/call", """
+                CompletableFuture<String> answer = new CompletableFuture<>();
+                try (var session = jakarta.websocket.ContainerProvider.getWebSocketContainer().connectToServer(
+                        new jakarta.websocket.Endpoint() {
+                            public void onOpen(jakarta.websocket.Session s, jakarta.websocket.EndpointConfig c) {}
+                        },
+                        jakarta.websocket.ClientEndpointConfig.Builder.create().build(),
+                        java.net.URI.create("ws://127.0.0.1:" + request.getLocalPort() + "/caller/annotated"))) {
+                    session.addMessageHandler(String.class, answer::complete);
+                    session.getBasicRemote().sendText("hello");
+                    out.print(answer.get());
+                }"""));
+        berth.awaitText("/caller/version", "one");
+        assertThat(berth.text("/caller/call")).isEqualTo("one hello 0");
+
+        berth.drop("caller", TestApp.version("two")).awaitLog("caller#1 unloaded");
+    }
+
+    @Test
     void atTheDrainTimeEventStreamsEndCleanlyAndOtherAnswersDoNotPassForWhole() throws Exception {
         String begin = "response.setContentType(\"%s\"); out.print(\"data: 1\\n\\n\"); response.flushBuffer();";
         String hang = "request.startAsync().setTimeout(0);";

@@ -158,7 +158,14 @@ class ServingIT {
                 "files/../WEB-INF/secret.txt",
                 "WEB-INF;a/secret.txt",
                 "%57EB-INF/secret.txt",
-                "WEB-INF/", "/WEB-INF/secret.txt", ";a/WEB-INF/secret.txt", "WEB-INF%2Fsecret.txt", "%2557EB-INF/secret.txt", "page.jsp/", "page.jsp%20", "page.js%2570",
+                "WEB-INF/",
+                "/WEB-INF/secret.txt",
+                ";a/WEB-INF/secret.txt",
+                "WEB-INF%2Fsecret.txt",
+                "%2557EB-INF/secret.txt",
+                "page.jsp/",
+                "page.jsp%20",
+                "page.js%2570",
                 "files/",
                 "theme/")) {
             Response response = berth.get("/plain/" + path);
@@ -257,7 +264,8 @@ class ServingIT {
         assertThat(berth.text("/plain/100%25.txt")).isEqualTo("all");
         assertThat(berth.text("/plain//files//a.css")).isEqualTo("a {}");
         assertThat(berth.get("/plain/files%2Fa.css").statusCode()).isEqualTo(400);
-        assertThat(berth.get("/plain/files/away?to=/a%252Fb").header("Location")).endsWith("/a%2Fb");
+        assertThat(berth.get("/plain/files/away?to=/a%252Fb").header("Location"))
+                .endsWith("/a%2Fb");
     }
 
     @Test
