@@ -125,7 +125,12 @@ class HandOverIT {
                 .endsWith("/members/do/who");
         Shop.deploy(berth, "members", "v3", Shop.withLogin("v3"));
 
-        assertThat(user.get("/do/who").body()).isEqualTo("ada true posted");
+        // Unlike a browser, Java 17's client sends Content-Length: 0 with a GET, and Jetty then looks for no form.
+        String page = berth.given()
+                .header("Cookie", user.cookie)
+                .get("/members/do/who")
+                .asString();
+        assertThat(page).isEqualTo("ada true posted");
         assertThat(beforeLogin.tries("who").statusCode()).isBetween(302, 303);
         berth.awaitLog("members#1 unloaded", "members#2 unloaded");
     }
