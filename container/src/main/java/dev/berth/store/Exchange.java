@@ -50,8 +50,12 @@ final class Exchange {
     }
 
     /** Whether {@code files/} has been given this file. */
-    boolean hasPassedOn(Path path, Stamp stamp) {
-        return identity(stamp) == agreed.getOrDefault(path, ABSENT);
+    boolean hasPassedOn(Path path, Stamp stamp) throws IOException {
+        // A kill may have come between making a link and recording it.
+        Path twin = kept.resolve(path);
+        return identity(stamp) == agreed.getOrDefault(path, ABSENT)
+                || (Files.exists(twin, NOFOLLOW_LINKS)
+                        && Stamp.of(twin, NOFOLLOW_LINKS).inode() == stamp.inode());
     }
 
     /** Says which files a root that has not served yet must not replace. */

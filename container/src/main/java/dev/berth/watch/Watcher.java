@@ -20,9 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The one thread that looks at {@code deploy/}, {@code lib/} and {@code conf/apps/}. It never writes to them. */
 public final class Watcher implements AutoCloseable {
-    /** Idle directories are listed again at this many files a second, which is well under 1% of a core. */
-    private static final int FILES_PER_SECOND = 250;
-
+    // Scans are spread out as apps and files grow, which keeps an idle watcher well under 1% of a core.
+    private static final long MILLIS_PER_APP = 20;
+    private static final long MILLIS_PER_FILE = 4;
+    private static final long LONGEST_SCAN = 10_000;
     private static final long LONGEST_PERIOD = 60_000;
 
     /** Is called with the watcher's lock held, so it must not block. */
@@ -161,7 +162,7 @@ public final class Watcher implements AutoCloseable {
     }
 
     private void scan() {
-        nextScan = Times.now() + times.scan();
+        nextScan = Times.now() + Math.max(times.scan(), Math.min(LONGEST_SCAN, apps.size() * MILLIS_PER_APP));
         deploy.add(home.deploy());
         deploy.dropOthers();
         shared.wake();
@@ -175,7 +176,7 @@ public final class Watcher implements AutoCloseable {
             }
         }
         long files = apps.values().stream().mapToLong(watch -> watch.size() - 1).sum();
-        long period = Math.min(LONGEST_PERIOD, files * 1000 / FILES_PER_SECOND);
+        long period = Math.min(LONGEST_PERIOD, files * MILLIS_PER_FILE);
         apps.forEach((app, watch) -> watch.scan(entriesOf(app), period));
     }
 

@@ -202,6 +202,16 @@ class RootTest extends OpenStore {
     }
 
     @Test
+    void aKillBetweenLinkingAndRecordingSetsNothingAside() throws Exception {
+        write(serve(shop("v1")), "upload.txt", "upload");
+        Files.delete(root(take(shop("v2"))).dir().resolveSibling("agreed"));
+        reopen(Map.of());
+
+        assertThat(serve(shop("v2")).dir().resolve("upload.txt")).hasContent("upload");
+        assertThat(aside()).isEmpty();
+    }
+
+    @Test
     void aRootLeftInFormat1IsRecovered() throws Exception {
         String digestOfV1 = "3bfc269594ef649228e9a74bab00f042efc91d5acc6fbee31a382e80d42388fe";
         new TestApp()
