@@ -91,7 +91,13 @@ class LoginIT {
             assertThat(raw(path)).as(path).isIn(400, 404);
         }
         for (String path : List.of(
-                "/basic//private%2Fwho", "/basic//x/%2e%2e/private/who", "/basic/;x/private/who", "/basic//..//../x")) {
+                "/basic//private%2Fwho",
+                "/basic//x/%2e%2e/private/who",
+                "/basic/;x/private/who",
+                "/basic//;x/private/who",
+                "/basic//x/..;/private/who",
+                "/basic//private%5Cwho",
+                "/basic//..//../x")) {
             assertThat(raw(path)).as(path).isEqualTo(400);
         }
     }
