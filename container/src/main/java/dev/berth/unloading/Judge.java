@@ -110,7 +110,10 @@ final class Judge implements Runnable {
             return false;
         }
         boolean confirmed = retiree.evidence.firm() && retiree.evidence.holder().equals(earlier.holder());
-        return confirmed || (retiree.rounds > 0 && retiree.age().compareTo(patience) > 0);
+        // Each cut may uncover another trail, so cures that are getting somewhere have a little longer.
+        boolean progress = !retiree.evidence.isFound() && !walk.trails(owner).isEmpty();
+        Duration limit = progress ? patience.plus(patience.dividedBy(4)) : patience;
+        return confirmed || (retiree.rounds > 0 && retiree.age().compareTo(limit) > 0);
     }
 
     private void retain(Retiree retiree) {

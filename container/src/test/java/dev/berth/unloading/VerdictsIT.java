@@ -16,6 +16,14 @@ class VerdictsIT {
             public static final Lib INSTANCE = new Lib();
             public final List<Object> listeners = new ArrayList<>();
             public static volatile boolean released;
+            public static boolean spins() throws Exception {
+                for (int look = 0; look < 100; look++, Thread.sleep(1)) {
+                    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+                        if (thread.getName().equals("spinner") && thread.getState() != Thread.State.TIMED_WAITING) return true;
+                    }
+                }
+                return false;
+            }
             public static void hold(AtomicReference<Object> given, CountDownLatch began) {
                 new Thread(() -> {
                     Object local = given.getAndSet(null);
@@ -35,6 +43,11 @@ class VerdictsIT {
                     new Thread(Stubborn::loop, "stubborn").start();""", """
                     static void loop() {
                         while (!Lib.released) { try { Thread.sleep(20); } catch (InterruptedException e) {} } }"""))
+            .source(Ward.source("Spinner", "new Thread(Spinner::loop, \"spinner\").start();", """
+                    static void loop() {
+                        while (true) {
+                            try { Thread.sleep(3_600_000); }
+                            catch (InterruptedException e) { Thread.currentThread().interrupt(); } } }"""))
             .source(Ward.source("Stuck", """
                     var pool = Executors.newFixedThreadPool(1);
                     var began = new CountDownLatch(1);
@@ -155,6 +168,16 @@ class VerdictsIT {
         ward.call("shared#1", "Lib", "release");
         ward.await(() -> assertThat(ward.log()).contains("freed true").doesNotContain("freed false"));
         ward.await("shop#1", Verdict.UNLOADED);
+    }
+
+    @Test
+    void aThreadThatKeepsItsInterruptIsNotLeftSpinning() throws Exception {
+        open("-XX:+UseSerialGC", "cure-time=1s");
+
+        startAndRetire("shop#1", "Spinner");
+
+        ward.await("shop#1", Verdict.RETAINED);
+        ward.await(() -> assertThat(ward.call("shared#1", "Lib", "spins")).isEqualTo("false"));
     }
 
     @Test

@@ -33,7 +33,7 @@ final class InheritedContext implements Cure {
                 }
             }
         }
-        patient.report("detaching", "thread", names, " from the loader that it inherited", "");
+        patient.report("detaching", "thread", names, " from the inherited loader", "");
         Jdk.inUse("sun.awt.AppContext")
                 .map(type -> Jdk.get(type, "mainAppContext"))
                 .filter(context -> patient.owner.owns(Jdk.get(context, "contextClassLoader")))
@@ -42,7 +42,7 @@ final class InheritedContext implements Cure {
                             context,
                             "contextClassLoader",
                             patient.owner.loader().getParent());
-                    patient.report("detaching AWT's AppContext from the loader that it inherited", "");
+                    patient.report("detaching AWT's AppContext from the inherited loader", "");
                 });
     }
 
@@ -58,7 +58,7 @@ final class InheritedContext implements Cure {
                             && link.redirect(patient.owner.loader().getParent());
             if (cut) {
                 patient.report(
-                        "detaching what " + Names.of(trail.root()) + " holds from the loader that it inherited", "");
+                        "detaching what " + Names.of(trail.root()) + " holds from the inherited loader", "");
                 return true;
             }
         }

@@ -1,5 +1,6 @@
 package dev.berth.unloading.cures;
 
+import java.util.function.Function;
 import dev.berth.unloading.heap.Jdk;
 import dev.berth.unloading.heap.Trail;
 import dev.berth.unloading.heap.Walk;
@@ -13,9 +14,13 @@ import java.util.logging.Level;
 final class LogLevels implements Cure {
     @Override
     public boolean cut(Patient patient, Trail trail, Walk walk) throws ClassNotFoundException {
-        if (trail.end() instanceof Level level
-                && Jdk.call(Class.forName(Level.class.getName() + "$KnownLevel"), "matches", level)
-                        instanceof Optional<?> found
+        if (!(trail.end() instanceof Level level)) {
+            return false;
+        }
+        Function<Object, Optional<Level>> copy = known -> Optional.of((Level) Jdk.require(known, "mirroredLevel"))
+                .filter(plain -> plain.intValue() == level.intValue());
+        Class<?> registry = Class.forName(Level.class.getName() + "$KnownLevel");
+        if (Jdk.call(registry, "findByName", level.getName(), copy) instanceof Optional<?> found
                 && found.orElse(null) instanceof Level plain
                 && trail.last(link -> Walk.same(link.held(), level))
                         .filter(link -> link.accepts(plain) && link.redirect(plain))

@@ -1,5 +1,6 @@
 package dev.berth.unloading.cures;
 
+import javax.management.StandardMBean;
 import dev.berth.unloading.heap.Jdk;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +35,7 @@ final class MBeans implements Cure {
 
     private static boolean unregisterIfOwn(Patient patient, MBeanServer server, ObjectName name) {
         try {
-            if (patient.owner.owns(server.getClassLoaderFor(name)) || patient.owner.owns(modelled(server, name))) {
+            if (patient.owner.owns(server.getClassLoaderFor(name)) || patient.owner.owns(wrapped(server, name))) {
                 server.unregisterMBean(name);
                 return true;
             }
@@ -44,13 +45,15 @@ final class MBeans implements Cure {
         }
     }
 
-    /** A model MBean is the JDK's object around the app's. */
-    private static @Nullable Object modelled(MBeanServer server, ObjectName name) {
+    /** These two kinds of MBean are the JDK's objects around the app's. */
+    private static @Nullable Object wrapped(MBeanServer server, ObjectName name) {
         Object interceptor = Jdk.has(server, "mbsInterceptor") ? Jdk.get(server, "mbsInterceptor") : null;
         Object repository =
                 interceptor != null && Jdk.has(interceptor, "repository") ? Jdk.get(interceptor, "repository") : null;
-        return repository != null && Jdk.call(repository, "retrieve", name) instanceof RequiredModelMBean model
-                ? Jdk.get(model, "managedResource")
-                : null;
+        Object bean = repository == null ? null : Jdk.call(repository, "retrieve", name);
+        if (bean instanceof StandardMBean standard) {
+            return standard.getImplementation();
+        }
+        return bean instanceof RequiredModelMBean model ? Jdk.get(model, "managedResource") : null;
     }
 }

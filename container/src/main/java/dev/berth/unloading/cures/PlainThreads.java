@@ -16,7 +16,7 @@ final class PlainThreads implements Cure {
     private static final List<String> STOP_METHODS = List.of("shutdown", "stop", "close");
 
     @Override
-    public void apply(Patient patient) throws InterruptedException {
+    public void apply(Patient patient) throws InterruptedException, IllegalAccessException {
         List<Thread> all = patient.ownCrews().stream()
                 .filter(Crew::isPlain)
                 .map(Crew::first)
@@ -24,7 +24,7 @@ final class PlainThreads implements Cure {
         List<Thread> fresh = all.stream().filter(patient.memory::isNew).toList();
         // A thread that the app has told to end needs no cure, and one that is at work gets longer to finish.
         awaitEnd(patient, fresh, patient.time().dividedBy(10));
-        patient.await(patient.time().dividedBy(2), () -> fresh.stream().noneMatch(PlainThreads::isComputing));
+        patient.await(patient.time().dividedBy(2), () -> fresh.stream().noneMatch(Spinning::isComputing));
         List<Thread> left = fresh.stream().filter(Thread::isAlive).toList();
         left.forEach(Thread::interrupt);
         if (!awaitEnd(patient, left, patient.time().dividedBy(5))) {
@@ -32,6 +32,9 @@ final class PlainThreads implements Cure {
                     .filter(thread -> thread.isAlive() && askToStop(patient, thread))
                     .toList();
             awaitEnd(patient, asked, patient.time().dividedBy(5));
+        }
+        for (Thread thread : all) {
+            Spinning.calm(patient, thread);
         }
         patient.report(
                 "interrupting",
@@ -41,23 +44,17 @@ final class PlainThreads implements Cure {
                 "End each thread in contextDestroyed, or close whatever started it, and join it.");
     }
 
-    /** A thread that waits for a socket counts as runnable, but is in native code. */
-    private static boolean isComputing(Thread thread) {
-        if (thread.getState() != Thread.State.RUNNABLE) {
-            return false;
-        }
-        StackTraceElement[] stack = thread.getStackTrace();
-        return stack.length > 0
-                && !(stack[0].isNativeMethod()
-                        && stack[0].getMethodName().matches("accept0?|wait|poll|read0|receive0"));
-    }
-
     private static boolean awaitEnd(Patient patient, List<Thread> threads, Duration most) throws InterruptedException {
         return patient.await(most, () -> threads.stream().noneMatch(Thread::isAlive));
     }
 
     /** Looks at the thread, at its task and what wraps that, and at the objects that these are inner classes of. */
     private static boolean askToStop(Patient patient, Thread thread) {
+        // The JDK's own small HTTP server, on which agents and exporters are built.
+        if (Names.of(Threads.task(thread)).equals("sun.net.httpserver.ServerImpl$Dispatcher")) {
+            Jdk.call(Jdk.require(Threads.task(thread), "this$0"), "stop", 0);
+            return true;
+        }
         List<Object> candidates = Stream.concat(
                         Stream.of(thread),
                         Nearby.of(Threads.task(thread), 8, Runnable.class::isInstance).stream()

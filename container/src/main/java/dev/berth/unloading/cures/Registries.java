@@ -53,9 +53,10 @@ final class Registries implements Cure {
     }
 
     private static void remove(Patient patient, Trail trail) {
-        if (trail.end() instanceof ClassLoader
-                || trail.end() instanceof ProtectionDomain
-                || trail.root().equals(System.class)) {
+        // An object that only captured the loader is no registration, and may well be in use.
+        boolean captured = trail.end() instanceof ProtectionDomain
+                || (trail.end() instanceof ClassLoader && !(trail.objects().get(trail.objects().size() - 2) instanceof Map.Entry));
+        if (captured || trail.root().equals(System.class)) {
             return;
         }
         boolean cut = removePeriodicEvent(trail) || removeListener(trail) || removeElement(trail);

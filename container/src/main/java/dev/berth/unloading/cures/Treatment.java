@@ -52,23 +52,19 @@ public final class Treatment {
     /** Offers the trails that a walk found to each cure, and returns those that none could cut. */
     public List<Trail> cut(Owner owner, Walk walk) throws InterruptedException {
         List<Trail> trails = walk.trails(owner);
-        List<AtomicBoolean> cut =
-                trails.stream().map(trail -> new AtomicBoolean()).toList();
+        Set<Integer> cut = ConcurrentHashMap.newKeySet();
         if (!trails.isEmpty()) {
             each(owner, (cure, patient) -> {
                 for (int i = 0; i < trails.size(); i++) {
                     patient.stillWorking();
-                    cut.get(i).set(cut.get(i).get() || cure.cut(patient, trails.get(i), walk));
+                    if (!cut.contains(i) && cure.cut(patient, trails.get(i), walk)) {
+                        cut.add(i);
+                    }
                 }
             });
         }
-        List<Trail> left = new ArrayList<>();
-        for (int i = 0; i < trails.size(); i++) {
-            if (!cut.get(i).get() && trails.get(i).isIntact()) {
-                left.add(trails.get(i));
-            }
-        }
-        return left;
+        // The heap decides, and not a cure's word.
+        return trails.stream().filter(Trail::isIntact).toList();
     }
 
     /** Each cure has a thread of its own, since it may call the app's code, which may never return. */
