@@ -34,7 +34,7 @@ final class Judge implements Runnable {
                 noteGone();
                 List<Retiree> due = open().filter(Retiree::isDue).toList();
                 if (due.isEmpty()) {
-                    LockSupport.parkNanos(open().findAny().isEmpty() ? Long.MAX_VALUE : 100_000_000);
+                    LockSupport.parkNanos(ledger.with(Verdict.PENDING).isEmpty() ? 1_000_000_000 : 50_000_000);
                 } else {
                     round(due, collector);
                 }

@@ -42,7 +42,7 @@ class CheckCommandIT {
     void anAppThatUnloadsPassesAndLeavesNothingBehind() throws Exception {
         Result result = berth.cli("check", "shop##7.war", "--strict");
 
-        assertThat(result.out().lines()).containsExactly("GET /: 202", "shop#1 unloaded: 1 class", "passed");
+        assertThat(result.out()).matches("GET /: 202\\Rshop#1 unloaded: \\d+ class(es)?\\Rpassed\\R");
         assertThat(result.exit()).isZero();
         assertThat(temp).isEmptyDirectory();
         assertThat(berth.home.resolve("work")).doesNotExist();

@@ -74,7 +74,8 @@ final class Leaks {
                             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
                     server.createContext("/", exchange -> exchange.close());
                     server.start();"""),
-            new Leak("LazyPool",
+            new Leak(
+                    "LazyPool",
                     "inherited-context",
                     "Thread.contextClassLoader",
                     "Lib.lazy = Executors.newSingleThreadExecutor(); Lib.lazy.submit(Thread::yield).get();"),
@@ -130,11 +131,16 @@ final class Leaks {
                     "NamedObject.object",
                     "ManagementFactory.getPlatformMBeanServer().registerMBean(new Stats(), new ObjectName(\"app:a=b\"));",
                     "public interface StatsMBean {} public static class Stats implements StatsMBean {}"),
-            new Leak("Wrapped", "mbeans", "StandardMBean.mbean", """
+            new Leak(
+                    "Wrapped",
+                    "mbeans",
+                    "StandardMBean.mbean",
+                    """
                     ManagementFactory.getPlatformMBeanServer().registerMBean(
                             new StandardMBean(new Wrapped().stats, Stats.class), new ObjectName("app:a=c"));""",
                     "public interface Stats {} Stats stats = new Stats() {};"),
-            new Leak("Bridge",
+            new Leak(
+                    "Bridge",
                     "log-handlers",
                     "Logger$ConfigurationData.handlers",
                     "Logger.getLogger(\"\").addHandler(new StreamHandler() {});"),

@@ -1,7 +1,6 @@
 package dev.berth.unloading.cures;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.berth.unloading.heap.Jdk;
 import dev.berth.unloading.heap.Walk;
@@ -28,10 +27,9 @@ final class DelayQueues {
         }
         Class<?> frames = Class.forName("java.lang.LiveStackFrame");
         StackWalker walker = (StackWalker) Objects.requireNonNull(Jdk.call(frames, "getStackWalker"));
-        patient.stillWorking();
-        return CompletableFuture.supplyAsync(
-                        () -> locals(walker), CompletableFuture.delayedExecutor(1, NANOSECONDS, Runnable::run))
-                .get(4, SECONDS);
+        CompletableFuture<List<Object>> tasks = CompletableFuture.supplyAsync(
+                () -> locals(walker), CompletableFuture.delayedExecutor(1, NANOSECONDS, Runnable::run));
+        return patient.await(patient.time(), tasks::isDone) ? tasks.join() : List.of();
     }
 
     static boolean repeats(ScheduledFuture<?> task) {

@@ -57,8 +57,7 @@ final class InheritedContext implements Cure {
                     : isIdleContextLoader(patient, link)
                             && link.redirect(patient.owner.loader().getParent());
             if (cut) {
-                patient.report(
-                        "detaching what " + Names.of(trail.root()) + " holds from the inherited loader", "");
+                patient.report("detaching what " + Names.of(trail.root()) + " holds from the inherited loader", "");
                 return true;
             }
         }

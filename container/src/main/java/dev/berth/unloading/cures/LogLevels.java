@@ -1,10 +1,10 @@
 package dev.berth.unloading.cures;
 
-import java.util.function.Function;
 import dev.berth.unloading.heap.Jdk;
 import dev.berth.unloading.heap.Trail;
 import dev.berth.unloading.heap.Walk;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.logging.Level;
 
 /**

@@ -1,6 +1,5 @@
 package dev.berth.unloading.cures;
 
-import javax.management.StandardMBean;
 import dev.berth.unloading.heap.Jdk;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +8,7 @@ import javax.management.JMRuntimeException;
 import javax.management.MBeanServer;
 import javax.management.MBeanServerFactory;
 import javax.management.ObjectName;
+import javax.management.StandardMBean;
 import javax.management.modelmbean.RequiredModelMBean;
 import org.jspecify.annotations.Nullable;
 

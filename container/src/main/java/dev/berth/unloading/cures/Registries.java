@@ -55,7 +55,8 @@ final class Registries implements Cure {
     private static void remove(Patient patient, Trail trail) {
         // An object that only captured the loader is no registration, and may well be in use.
         boolean captured = trail.end() instanceof ProtectionDomain
-                || (trail.end() instanceof ClassLoader && !(trail.objects().get(trail.objects().size() - 2) instanceof Map.Entry));
+                || (trail.end() instanceof ClassLoader
+                        && !(trail.objects().get(trail.objects().size() - 2) instanceof Map.Entry));
         if (captured || trail.root().equals(System.class)) {
             return;
         }

@@ -19,7 +19,9 @@ final class Spinning {
         ThreadMXBean clock = ManagementFactory.getThreadMXBean();
         long used = clock.getThreadCpuTime(thread.getId());
         if (thread.getState() != Thread.State.RUNNABLE
-                || !patient.await(patient.time().dividedBy(10), () -> used < 0 || clock.getThreadCpuTime(thread.getId()) > used)) {
+                || !patient.await(
+                        patient.time().dividedBy(10),
+                        () -> used < 0 || clock.getThreadCpuTime(thread.getId()) > used)) {
             return;
         }
         Field flag = Jdk.field(Thread.class, "interrupted");

@@ -8,13 +8,11 @@ import dev.berth.unloading.heap.Threads;
 import dev.berth.unloading.heap.Trail;
 import dev.berth.unloading.heap.Walk;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Runs the cures for one retired loader, and remembers what they did. It does not hold the loader. */
 public final class Treatment {
@@ -23,6 +21,7 @@ public final class Treatment {
     private final Surroundings surroundings;
     private final Set<Cured> done = new CopyOnWriteArraySet<>();
     private final Set<String> givenUp = ConcurrentHashMap.newKeySet();
+    private final Set<String> warned = ConcurrentHashMap.newKeySet();
     private final Memory memory = new Memory();
 
     private interface Step {
@@ -87,7 +86,8 @@ public final class Treatment {
         } catch (UnsupportedOperationException e) {
             giveUp(cureName, "is unavailable on this JVM: " + e.getMessage());
         } catch (Throwable e) {
-            giveUp(cureName, "failed: " + e);
+            // It may have lost a race, so it is tried again if the loader stays.
+            warn(cureName, "failed: " + e);
         }
     }
 
@@ -107,7 +107,12 @@ public final class Treatment {
     }
 
     private void giveUp(String cure, String why) {
-        if (givenUp.add(cure)) {
+        givenUp.add(cure);
+        warn(cure, why);
+    }
+
+    private void warn(String cure, String why) {
+        if (warned.add(cure)) {
             Log.warn(name + ": the cure " + cure + " " + why + "; the others still run");
         }
     }
