@@ -12,7 +12,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class VerdictsIT {
-    private static final TestApp LIBRARY = new TestApp().source(Ward.source("Lib", "", """
+    /** Its field of an absent type, as from an optional dependency, hides all its fields from reflection. */
+    private static final TestApp LIBRARY = new TestApp()
+            .against(new TestApp().source("package app; class Absent {}"))
+            .source(Ward.source("Lib", "", """
+            static Absent absent;
             public static final Lib INSTANCE = new Lib();
             public final List<Object> listeners = new ArrayList<>();
             public static volatile boolean released;
@@ -33,6 +37,7 @@ class VerdictsIT {
                 }).start();
             }
             public static void release() { INSTANCE.listeners.clear(); released = true; }"""));
+
     private static final TestApp APPS = new TestApp()
             .against(LIBRARY)
             .source(Ward.source("Healthy", "", ""))
