@@ -10,10 +10,11 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Map;
 import org.eclipse.jetty.ee11.servlet.ResourceServlet;
+import org.eclipse.jetty.server.ResourceService;
 import org.eclipse.jetty.util.URIUtil;
 import org.jspecify.annotations.Nullable;
 
-/** The servlet named {@code default}. It keeps no cache, so an edited or uploaded file shows at once. */
+/** The servlet named {@code default}. */
 public final class StaticFiles extends ResourceServlet {
     private static final Map<String, String> DEFAULTS = Map.of(
             "dirAllowed",
@@ -21,6 +22,14 @@ public final class StaticFiles extends ResourceServlet {
             // A mapped file would keep its disk space until some later collection.
             "minMappedFileSize",
             String.valueOf(Integer.MAX_VALUE));
+
+    @Override
+    public void init() throws ServletException {
+        super.init();
+        Jsp pages = ((AppContext) initContextHandler(getServletContext())).jsp;
+        ResourceService service = getResourceService();
+        service.setHttpContentFactory(new SmallFiles(service.getHttpContentFactory(), pages::edition));
+    }
 
     @Override
     public @Nullable String getInitParameter(String name) {

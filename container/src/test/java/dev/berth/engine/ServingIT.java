@@ -16,7 +16,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What an app may expect of a request. No test changes an app, so all share the ones that Berth starts with. */
+/** What an app may expect of a request. No test redeploys, so all share the ones that Berth starts with. */
 class ServingIT {
     private static Berth berth;
 
@@ -86,6 +86,15 @@ class ServingIT {
                         Files.writeString(Path.of(context.getRealPath("/upload.txt")), "uploaded");
                         out.print(Arrays.asList(context.getRealPath("/../x"), context.getResourcePaths("/none/"),
                                 context.getContext("/declared"), context.getContext("/plain") == context));""")
+                .servlet("Write", "/write", """
+                        Path file = Path.of(getServletContext().getRealPath("/note.txt"));
+                        String text = request.getParameter("text");
+                        if (text == null) {
+                            Files.delete(file);
+                        } else {
+                            // An old time, since only a file that has settled is kept in memory.
+                            Files.writeString(file, text).toFile().setLastModified(1000L * text.charAt(0));
+                        }""")
                 .servlet("Form", "/form", """
                         request.setCharacterEncoding("ISO-8859-1");
                         out.print((int) request.getParameter("a").charAt(0));""")
@@ -138,6 +147,19 @@ class ServingIT {
         assertThat(berth.get("/plain/files/a.css").contentType()).startsWith("text/css");
         assertThat(berth.text("/plain/theme/b.css")).isEqualTo("b {}");
         assertThat(berth.text("/declared/static/a.txt")).isEqualTo("static");
+    }
+
+    @Test
+    void aFileThatTheAppChangesOrDeletesIsNeverServedStale() {
+        for (String text : List.of("first", "later")) {
+            berth.text("/plain/write?text=" + text);
+            assertThat(berth.text("/plain/note.txt")).isEqualTo(text);
+            assertThat(berth.given().header("Range", "bytes=1-2").get("/plain/note.txt").asString())
+                    .isEqualTo(text.substring(1, 3));
+            assertThat(berth.text("/plain/note.txt")).isEqualTo(text);
+        }
+        berth.text("/plain/write");
+        assertThat(berth.get("/plain/note.txt").statusCode()).isEqualTo(404);
     }
 
     @Test
