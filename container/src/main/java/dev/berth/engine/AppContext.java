@@ -37,7 +37,13 @@ final class AppContext extends WebAppContext {
     private final String encodedPath;
 
     AppContext(String path, Startup startup, Path root, Path temp, boolean relativeRedirects) {
-        super(URIUtil.encodePath(path), null, null, null, new ErrorPages.OfApp(), SESSIONS | SECURITY);
+        super(
+                URIUtil.encodePath(path),
+                null,
+                null,
+                RetryingHolder.newHandler(),
+                new ErrorPages.OfApp(),
+                SESSIONS | SECURITY);
         this.relativeRedirects = relativeRedirects;
         this.startup = startup;
         this.root = root;

@@ -13,8 +13,6 @@ import org.eclipse.jetty.server.Server;
 
 /** Makes the Servlet side of each generation. */
 public final class Engine {
-    private static final int SESSION_SECONDS = 30 * 60;
-
     private final Server server;
     private final SharedLibraries sharedLibraries = new SharedLibraries();
 
@@ -54,7 +52,6 @@ public final class Engine {
         context.setClassLoader(loader);
         // Otherwise a failed start looks like success, and the app answers 503.
         context.setThrowUnavailableOnStartupException(true);
-        context.getSessionHandler().setMaxInactiveInterval(SESSION_SECONDS);
         String encoding = appSettings.get(EngineSettings.DEFAULT_ENCODING);
         if (!encoding.isEmpty()) {
             context.setDefaultRequestCharacterEncoding(encoding);

@@ -17,8 +17,10 @@ final class ErrorPages {
 
     /** An exception's message can hold a query, a path or a page's source. The log has it. */
     private static String shown(int status, String message, @Nullable Throwable cause) {
-        if (cause instanceof HttpException refused && refused.getReason() != null) {
-            return refused.getReason();
+        for (Throwable each = cause; each != null; each = each.getCause()) {
+            if (each instanceof HttpException refused && refused.getCode() == status && refused.getReason() != null) {
+                return refused.getReason();
+            }
         }
         return cause == null ? message : HttpStatus.getMessage(status);
     }

@@ -7,6 +7,7 @@ import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import java.util.Map;
 import org.eclipse.jetty.ee11.servlet.ResourceServlet;
@@ -50,6 +51,15 @@ public final class StaticFiles extends ResourceServlet {
         return URIUtil.encodePath(path);
     }
 
+    /** Jetty sends 304 as an error, which drops the Vary and Cache-Control that filters have set. */
+    @Override
+    protected void doGet(HttpServletRequest request, HttpServletResponse response)
+            throws ServletException, IOException {
+        boolean conditional =
+                request.getHeader("If-Modified-Since") != null || request.getHeader("If-None-Match") != null;
+        super.doGet(request, conditional ? new NotModifiedIsNoError(response) : response);
+    }
+
     /** A file that is forwarded to, included or an error page is served whatever the method was. */
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response)
@@ -59,6 +69,21 @@ public final class StaticFiles extends ResourceServlet {
             doGet(request, response);
         } else {
             super.service(request, response);
+        }
+    }
+
+    private static final class NotModifiedIsNoError extends HttpServletResponseWrapper {
+        NotModifiedIsNoError(HttpServletResponse response) {
+            super(response);
+        }
+
+        @Override
+        public void sendError(int status, String message) throws IOException {
+            if (status == SC_NOT_MODIFIED) {
+                setStatus(status);
+            } else {
+                super.sendError(status, message);
+            }
         }
     }
 }

@@ -95,6 +95,28 @@ class ServingIT {
                             // An old time, since only a file that has settled is kept in memory.
                             Files.writeString(file, text).toFile().setLastModified(1000L * text.charAt(0));
                         }""")
+                .source("""
+                        package app;
+                        @WebFilter("/files/*")
+                        public class Varies extends GenericFilter {
+                            public void doFilter(ServletRequest in, ServletResponse out, FilterChain chain)
+                                    throws IOException, ServletException {
+                                ((HttpServletResponse) out).setHeader("Vary", "Origin");
+                                chain.doFilter(in, out);
+                            }
+                        }""")
+                .source("""
+                        package app;
+                        @WebServlet("/shy")
+                        public class Shy extends HttpServlet {
+                            static final AtomicInteger TRIES = new AtomicInteger();
+                            public void init() throws ServletException {
+                                if (TRIES.incrementAndGet() == 1) throw new ServletException("not yet");
+                            }
+                            public void service(ServletRequest in, ServletResponse out) throws IOException {
+                                out.getWriter().print(TRIES);
+                            }
+                        }""")
                 .servlet("Form", "/form", """
                         request.setCharacterEncoding("ISO-8859-1");
                         out.print((int) request.getParameter("a").charAt(0));""")
@@ -154,12 +176,35 @@ class ServingIT {
         for (String text : List.of("first", "later")) {
             berth.text("/plain/write?text=" + text);
             assertThat(berth.text("/plain/note.txt")).isEqualTo(text);
-            assertThat(berth.given().header("Range", "bytes=1-2").get("/plain/note.txt").asString())
+            assertThat(berth.given()
+                            .header("Range", "bytes=1-2")
+                            .get("/plain/note.txt")
+                            .asString())
                     .isEqualTo(text.substring(1, 3));
             assertThat(berth.text("/plain/note.txt")).isEqualTo(text);
         }
         berth.text("/plain/write");
         assertThat(berth.get("/plain/note.txt").statusCode()).isEqualTo(404);
+    }
+
+    @Test
+    void notModifiedKeepsTheHeadersThatAFilterHasSet() {
+        String time = berth.get("/plain/files/a.css").header("Last-Modified");
+
+        Response same = berth.given().header("If-Modified-Since", time).get("/plain/files/a.css");
+        Response newer = berth.given()
+                .header("If-Modified-Since", "Thu, 01 Jan 1998 00:00:00 GMT")
+                .get("/plain/files/a.css");
+
+        assertThat(same.statusCode() + " " + same.header("Vary")).isEqualTo("304 Origin");
+        assertThat(newer.asString()).isEqualTo("a {}");
+    }
+
+    @Test
+    void aLazyServletWhoseInitFailedIsTriedAgain() {
+        assertThat(berth.get("/plain/shy").statusCode()).isEqualTo(500);
+        assertThat(berth.text("/plain/shy")).isEqualTo("2");
+        assertThat(berth.text("/plain/shy")).isEqualTo("2");
     }
 
     @Test

@@ -171,8 +171,8 @@ class SeveralMachinesIT {
         assertRefused(update.release(), unavailable);
         assertRefused(logout.release(), unavailable);
         assertThatThrownBy(flushed::release).hasCauseInstanceOf(IOException.class);
-        assertRefused(user.tries("peek"), "503");
-        assertRefused(user.tries("add"), "503");
+        assertRefused(user.tries("peek"), unavailable);
+        assertRefused(user.tries("add"), unavailable);
         assertRefused(new User(left, "outage").tries("add"), unavailable);
         assertThat(user.does("version")).isEqualTo("v1");
         assertThat(user.get("/login.html").body()).isEqualTo("Who are you?");
@@ -236,7 +236,7 @@ class SeveralMachinesIT {
         assertThat(user.does("shared")).isEqualTo("true");
         assertThat(user.does("peek")).isEqualTo("v1 [tea]");
         user.cookie = "JSESSIONID=" + "02".repeat(16);
-        assertRefused(user.tries("peek"), "503");
+        assertRefused(user.tries("peek"), "Your session cannot be read");
     }
 
     private static void deploy(String app, String version, TestApp content) throws IOException {
