@@ -23,7 +23,10 @@ class StartIT {
 
     @BeforeAll
     static void start(@TempDir Path home) throws IOException {
-        berth = new Berth(home).settings("log-classes=true").start();
+        berth = new Berth(home)
+                .settings("log-classes=true")
+                .lib("driver.jar", driver("common"))
+                .start();
     }
 
     @AfterAll
@@ -48,6 +51,24 @@ class StartIT {
                                 context.setAttribute("seen", Objects.toString(context.getAttribute("seen"), "") + %s);
                             }
                         }""".formatted(name, handles, expression));
+    }
+
+    private static TestApp driver(String name) {
+        return new TestApp()
+                .file("META-INF/services/java.sql.Driver", name + ".Own")
+                .source("""
+                package %s;
+                import java.sql.*;
+                public class Own implements Driver {
+                    static { try { DriverManager.registerDriver(new Own()); } catch (SQLException e) { } }
+                    public boolean acceptsURL(String url) { return url.equals("jdbc:%s"); }
+                    public Connection connect(String url, Properties info) { return null; }
+                    public DriverPropertyInfo[] getPropertyInfo(String url, Properties info) { return null; }
+                    public int getMajorVersion() { return 1; }
+                    public int getMinorVersion() { return 0; }
+                    public boolean jdbcCompliant() { return false; }
+                    public java.util.logging.Logger getParentLogger() { return null; }
+                }""".formatted(name, name));
     }
 
     private static byte[] forJava99(TestApp app, String path) {
@@ -127,31 +148,18 @@ class StartIT {
     }
 
     @Test
-    void everyGenerationFindsItsJdbcDriver() throws IOException {
-        TestApp driver = new TestApp()
-                .file("META-INF/services/java.sql.Driver", "lib.Own")
-                .source("""
-                package lib;
-                import java.sql.*;
-                public class Own implements Driver {
-                    static { try { DriverManager.registerDriver(new Own()); } catch (SQLException e) { } }
-                    public boolean acceptsURL(String url) { return url.equals("jdbc:own"); }
-                    public Connection connect(String url, Properties info) { return null; }
-                    public DriverPropertyInfo[] getPropertyInfo(String url, Properties info) { return null; }
-                    public int getMajorVersion() { return 1; }
-                    public int getMinorVersion() { return 0; }
-                    public boolean jdbcCompliant() { return false; }
-                    public java.util.logging.Logger getParentLogger() { return null; }
-                }""");
-        String ask = "out.print(java.sql.DriverManager.getDriver(\"jdbc:own\").getClass().getClassLoader());";
+    void everyGenerationFindsItsOwnJdbcDriverAndThatOfLib() throws IOException {
+        String ask = """
+                out.print(java.sql.DriverManager.getDriver("jdbc:own").getClass().getClassLoader() + " "
+                        + java.sql.DriverManager.getDriver("jdbc:common").getClass().getClassLoader());""";
         for (String generation : new String[] {"jdbc#1", "jdbc#2"}) {
             berth.drop(
                     "jdbc",
                     new TestApp()
-                            .lib("own.jar", driver)
+                            .lib("own.jar", driver("own"))
                             .servlet("Ask", "/*", ask)
                             .file("n", generation));
-            berth.awaitText("/jdbc/", generation);
+            berth.awaitText("/jdbc/", generation + " shared#1");
         }
     }
 
