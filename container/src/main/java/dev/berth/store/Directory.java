@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Copies a directory drop into blobs. */
@@ -28,6 +29,7 @@ record Directory(Path drop, String name, boolean followLinks, Limits limits) imp
             throw limits.tooLarge(name);
         }
         notes.addAll(listing.notes());
+        checkNoAppInside(entries.keySet(), notes);
         NavigableMap<String, String> files = new TreeMap<>();
         for (String path : entries.keySet()) {
             if (!path.isEmpty()) {
@@ -35,5 +37,21 @@ record Directory(Path drop, String name, boolean followLinks, Limits limits) imp
             }
         }
         return files;
+    }
+
+    /** Where its target exists, cp -r copies into it. The old version would go on serving, and publish the new one. */
+    private void checkNoAppInside(Set<String> paths, List<String> notes) throws Refusal {
+        if (paths.contains(name + "/WEB-INF/")) {
+            throw new Refusal(
+                    name + " holds a second app in " + name + "/" + name
+                            + "/, as after cp -r onto a folder that exists.",
+                    "Remove that folder. To copy over the drop, end the source in /. as in cp -r build/shop/. deploy/shop");
+        }
+        for (String path : paths) {
+            if (path.substring(path.indexOf('/') + 1).equals("WEB-INF/") && !path.equals("WEB-INF/")) {
+                notes.add(
+                        path + " counts as plain files, and is not the app's WEB-INF/. Did cp -r copy into the drop?");
+            }
+        }
     }
 }

@@ -1,5 +1,7 @@
 package dev.berth.store;
 
+import dev.berth.problem.Log;
+import dev.berth.problem.Problem;
 import dev.berth.problem.Refusal;
 import dev.berth.watch.Folders;
 import dev.berth.watch.Listing;
@@ -9,6 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -38,21 +41,50 @@ public final class Libraries implements AutoCloseable {
         Folders.discard(folder);
     }
 
-    void copy(Path lib) throws IOException, Refusal {
+    /** Copies each jar that is whole, and returns what is wrong with the others. */
+    List<Problem> copy(Path lib) {
         Listing listing = Listing.ofFolder(lib, ".jar");
-        if (listing.problem().isPresent()) {
-            throw new Refusal(listing.problem().get());
-        }
-        Files.createDirectories(folder);
+        List<Problem> faults = new ArrayList<>(listing.problem().stream().toList());
         for (String name : listing.entries().keySet()) {
-            if (!Names.canSpell(name)) {
-                throw new Refusal(Names.cannotSpell("lib/" + name));
+            try {
+                copy(lib, name);
+            } catch (IOException e) {
+                faults.add(Store.failure("lib/" + name, e).problem());
+            } catch (Refusal refusal) {
+                faults.add(refusal.problem());
             }
-            try (InputStream in = Files.newInputStream(lib.resolve(name));
-                    OutputStream out = Files.newOutputStream(folder.resolve(name))) {
-                digests.put(name, Digest.whileCopying(in, out));
-            }
-            Inspection.checkJar("lib/" + name, folder.resolve(name));
         }
+        return faults;
+    }
+
+    private void copy(Path lib, String name) throws IOException, Refusal {
+        if (!Names.canSpell(name)) {
+            throw new Refusal(Names.cannotSpell("lib/" + name));
+        }
+        Path jar = Files.createDirectories(folder).resolve(name);
+        String digest;
+        try (InputStream in = Files.newInputStream(lib.resolve(name));
+                OutputStream out = Files.newOutputStream(jar)) {
+            digest = Digest.whileCopying(in, out);
+        }
+        Inspection.checkJar("lib/" + name, jar);
+        digests.put(name, digest);
+    }
+
+    /** Makes these the jars of the target. After a kill it is whole or absent. */
+    void keepAs(Path target, Path scratch) {
+        try {
+            Path links = Files.createDirectories(scratch.resolve("new"));
+            for (Path jar : jars()) {
+                Files.createLink(links.resolve(jar.getFileName()), jar);
+            }
+            if (Files.exists(target)) {
+                Files.move(target, scratch.resolve("old"));
+            }
+            Files.move(links, target);
+        } catch (IOException e) {
+            Log.warn("The copy of lib/ could not be kept, so a restart may not find it: " + e);
+        }
+        Folders.discard(scratch);
     }
 }

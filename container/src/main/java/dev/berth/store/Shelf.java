@@ -89,6 +89,7 @@ final class Shelf {
             history.remove(snapshot.id());
             history.add(0, snapshot.id());
             history.subList(Math.min(keep, history.size()), history.size()).clear();
+            pruneLater();
             save(snapshot);
             Map<String, Integer> ranks = new LinkedHashMap<>();
             history.forEach(id -> ranks.put(id, ranks.size() + 1));

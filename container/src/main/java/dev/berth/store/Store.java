@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.berth.config.Home;
 import dev.berth.config.Settings;
 import dev.berth.problem.Log;
+import dev.berth.problem.Problem;
 import dev.berth.problem.Refusal;
 import dev.berth.watch.DropFolder;
 import dev.berth.watch.Folders;
@@ -90,12 +91,29 @@ public final class Store implements AutoCloseable {
 
     public Libraries takeLib() throws Refusal {
         Libraries libraries = new Libraries(fresh("lib"));
-        try {
-            libraries.copy(home.lib());
-            return libraries;
-        } catch (IOException | Refusal e) {
+        List<Problem> faults = libraries.copy(home.lib());
+        if (!faults.isEmpty()) {
             libraries.close();
-            throw e instanceof Refusal refusal ? refusal : failure("lib/", e);
+            throw new Refusal(faults.get(0));
+        }
+        libraries.keepAs(home.work().resolve("lib"), fresh("lib"));
+        return libraries;
+    }
+
+    /** The same for a start, at which one broken jar must not keep every app from serving. */
+    public Libraries takeLibOrLastGood() {
+        try {
+            return takeLib();
+        } catch (Refusal refusal) {
+            Path good = home.work().resolve("lib");
+            boolean kept = Files.exists(good);
+            Log.warn(
+                    "lib/ refused; the apps get " + (kept ? "its last good copy. " : "only its whole jars. ")
+                            + refusal.problem().what(),
+                    refusal.problem().action());
+            Libraries libraries = new Libraries(fresh("lib"));
+            libraries.copy(kept ? good : home.lib()).forEach(fault -> Log.warn("A jar is left out. " + fault.what()));
+            return libraries;
         }
     }
 

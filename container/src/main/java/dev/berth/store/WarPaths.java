@@ -18,6 +18,8 @@ import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 
 /** Gives each entry of an archive its path within the app, whichever tool packed it and from wherever. */
 record WarPaths(String war, List<String> notes) {
+    private static final String EMPTY = Digest.of(new byte[0]);
+
     Map<String, ZipArchiveEntry> of(List<ZipArchiveEntry> entries) throws Refusal {
         Map<String, ZipArchiveEntry> paths = new LinkedHashMap<>();
         for (ZipArchiveEntry entry : entries) {
@@ -41,7 +43,8 @@ record WarPaths(String war, List<String> notes) {
         for (String path : List.copyOf(files.keySet())) {
             for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
                 String name = path.substring(0, slash);
-                if (files.containsKey(name)) {
+                // Some tools write a folder as an empty file.
+                if (!files.remove(name, EMPTY) && files.containsKey(name)) {
                     throw new Refusal(war + " holds " + name + " both as a file and as a folder.", "Pack it again.");
                 }
                 room -= files.put(name + "/", Snapshot.FOLDER) == null ? Math.max(200, slash) : 0;
@@ -101,9 +104,7 @@ record WarPaths(String war, List<String> notes) {
             }
         }
         if (tops.isEmpty()) {
-            String own = war.replaceFirst("(##.*)?\\.\\w+$", "") + "/";
-            boolean wrapped = paths.stream().allMatch(path -> path.startsWith(own));
-            return wrapped && !paths.isEmpty() ? own : "";
+            return wrapper(paths);
         }
         if (!tops.last().startsWith(tops.first())) {
             throw new Refusal(
@@ -111,6 +112,21 @@ record WarPaths(String war, List<String> notes) {
                     "Pack each from inside its own folder.");
         }
         return tops.first();
+    }
+
+    /** Without WEB-INF/, only its name tells a parent folder from one of the app's own. */
+    private String wrapper(Set<String> paths) {
+        String first = paths.stream().findFirst().orElse("");
+        String folder = first.substring(0, first.indexOf('/') + 1);
+        if (folder.isEmpty() || !paths.stream().allMatch(path -> path.startsWith(folder))) {
+            return "";
+        }
+        if (folder.equals(war.replaceFirst("(##.*)?\\.\\w+$", "") + "/")) {
+            return folder;
+        }
+        notes.add("All of " + war + " lies in " + folder + ", which is therefore part of each URL."
+                + " If that is the app's root, pack the WAR from inside it.");
+        return "";
     }
 
     private Map<String, ZipArchiveEntry> below(String top, Map<String, ZipArchiveEntry> paths) {

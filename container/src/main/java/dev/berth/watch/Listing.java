@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Listing {
     private final Map<String, Stamp> entries = new HashMap<>();
     private final List<String> notes = new ArrayList<>();
+    private final Set<String> transfers = new HashSet<>();
     private @Nullable Problem problem;
     private long lastChange;
     private volatile boolean outdated;
@@ -53,6 +54,7 @@ public final class Listing {
         try {
             for (Path path : children(folder)) {
                 String name = path.getFileName().toString();
+                listing.noteTransfer(path, name);
                 if (Names.endsIn(name, List.of(ending)) && !Names.isIgnored(name) && Files.isRegularFile(path)) {
                     listing.add(name, Stamp.of(path));
                 }
@@ -87,6 +89,11 @@ public final class Listing {
 
     public Optional<Problem> problem() {
         return Optional.ofNullable(problem);
+    }
+
+    /** How far each file that a tool is still filling has come. These are no part of the drop, but more is to come. */
+    Set<String> transfers() {
+        return transfers;
     }
 
     boolean sameAs(Listing other) {
@@ -124,6 +131,14 @@ public final class Listing {
         lastChange = Math.max(lastChange, stamp.ctime());
         // A folder's own times move with every ignored file that comes and goes in it.
         entries.put(path, stamp.isDirectory() ? stamp.identity() : stamp);
+    }
+
+    private void noteTransfer(Path file, String name) {
+        if (Names.isTransfer(name)) {
+            long written = file.toFile().lastModified();
+            lastChange = Math.max(lastChange, written * 1_000_000);
+            transfers.add(name + " " + file.toFile().length() + " " + written);
+        }
     }
 
     private static Problem loop(String path) {
@@ -170,6 +185,7 @@ public final class Listing {
             entering.accept(folder, stamp);
             for (Path child : children(folder)) {
                 String name = child.getFileName().toString();
+                noteTransfer(child, name);
                 try {
                     if (problem == null && !Names.isIgnoredInside(path, name)) {
                         visit(child, path + name);

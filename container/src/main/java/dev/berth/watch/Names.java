@@ -13,20 +13,9 @@ public final class Names {
 
     private static final Set<String> LITTER =
             Set.of("__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".svn", ".hg", "lost+found", "@eadir");
-    private static final List<String> TEMPORARY_ENDS = List.of(
-            "~",
-            ".swp",
-            ".swo",
-            ".swx",
-            ".tmp",
-            ".part",
-            ".partial",
-            ".filepart",
-            ".crdownload",
-            "___",
-            ":zone.identifier",
-            ".bak",
-            ".orig");
+    private static final List<String> TEMPORARY_ENDS =
+            List.of("~", ".swp", ".swo", ".swx", ".tmp", "___", ":zone.identifier", ".bak", ".orig");
+    private static final List<String> TRANSFER_ENDS = List.of(".part", ".partial", ".filepart", ".crdownload");
     private static final List<String> BACKUP_ENDS = List.of(".old", ".download");
 
     private Names() {}
@@ -44,15 +33,18 @@ public final class Names {
     /** The same inside a directory drop, where an app may well read a hidden file of its own, such as .env. */
     static boolean isIgnoredInside(String folder, String name) {
         if (name.startsWith(".") && !name.equals(".well-known")) {
-            // rsync writes to .NAME.XXXXXX, and Emacs locks with .#NAME.
-            boolean toolMade = (name.length() > 7 && name.lastIndexOf('.') == name.length() - 7)
-                    || name.startsWith(".#")
-                    || name.startsWith(".nfs");
+            boolean toolMade = name.startsWith(".#") || name.startsWith(".nfs");
             if (toolMade || !isPrivate(folder) || folder.equals("WEB-INF/lib/") || name.endsWith(".class")) {
                 return true;
             }
         }
         return isTemporary(name);
+    }
+
+    /** Whether a tool fills this file before it gives it its real name. rsync writes to .NAME.XXXXXX. */
+    static boolean isTransfer(String name) {
+        return endsIn(name, TRANSFER_ENDS)
+                || (name.startsWith(".") && name.length() > 7 && name.lastIndexOf('.') == name.length() - 7);
     }
 
     /** Whether a path within an app is one that no request can fetch. */
@@ -87,6 +79,9 @@ public final class Names {
     }
 
     private static boolean isTemporary(String name) {
-        return isLitter(name) || endsIn(name, TEMPORARY_ENDS) || (name.startsWith("#") && name.endsWith("#"));
+        return isLitter(name)
+                || isTransfer(name)
+                || endsIn(name, TEMPORARY_ENDS)
+                || (name.startsWith("#") && name.endsWith("#"));
     }
 }

@@ -1,12 +1,15 @@
 package dev.berth.watch;
 
 import java.util.Objects;
+import java.util.Set;
 
 /** Follows the listings of one thing, and knows how long the newest has stood. */
 final class Settling {
     private final Times times;
     private Listing reported = new Listing();
     private Listing seen = reported;
+    private Set<String> transfers = Set.of();
+    private Set<String> abandoned = Set.of();
     private long seenSince;
     private int changes;
     private boolean shrank;
@@ -21,7 +24,10 @@ final class Settling {
             seenSince = Times.now() - unchangedFor;
             changes++;
             shrank |= listing.isPartOf(reported);
+        } else if (!listing.transfers().equals(transfers)) {
+            seenSince = Times.now() - unchangedFor;
         }
+        transfers = listing.transfers();
     }
 
     Listing seen() {
@@ -36,18 +42,23 @@ final class Settling {
         return Times.now() - seenSince >= millis;
     }
 
-    /** Waits longer where files were seen to vanish and are not all back, as between rm -rf and the end of cp -r. */
+    /**
+     * Waits longer where files were seen to vanish and are not all back, as between rm -rf and the end of cp -r, and
+     * where a transfer has begun and not ended.
+     */
     boolean isQuiet() {
         boolean renamed = changes == 1
                 && !Objects.equals(seen.entries().get(""), reported.entries().get(""));
         boolean missing = shrank
                 && !renamed
                 && !seen.entries().keySet().containsAll(reported.entries().keySet());
-        return hasStood(missing ? Math.max(times.vanish(), times.quiet()) : times.quiet());
+        boolean unfinished = missing || !abandoned.containsAll(transfers);
+        return hasStood(unfinished ? Math.max(times.vanish(), times.quiet()) : times.quiet());
     }
 
     void report() {
         reported = seen;
+        abandoned = transfers;
         changes = 0;
         shrank = false;
     }

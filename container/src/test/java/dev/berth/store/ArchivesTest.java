@@ -64,6 +64,20 @@ class ArchivesTest extends OpenStore {
     }
 
     @Test
+    void pagesAloneAreUnwrappedOnlyFromAFolderOfTheWarsName() throws Exception {
+        assertThat(take(new TestApp().file("shop/index.html", "x")).files()).containsOnlyKeys("index.html");
+        Snapshot other = take(new TestApp().file("site/index.html", "x"));
+        assertThat(other.files()).containsKey("site/index.html");
+        assertThat(other.notes()).singleElement().asString().contains("All of shop.war lies in site/");
+    }
+
+    @Test
+    void aFolderThatIsStoredAsAnEmptyFileIsAFolder() throws Exception {
+        assertThat(take(shop().file("css", "").file("WEB-INF", "")).id())
+                .isEqualTo(take(shop()).id());
+    }
+
+    @Test
     void withBackslashesZip64ACommentOrALaunchScript() throws Exception {
         String clean = take(shop()).id();
         ByteArrayOutputStream script = new ByteArrayOutputStream();

@@ -116,6 +116,33 @@ class HistoryTest extends OpenStore {
         assertThat(home.resolve("work/run")).isEmptyDirectory();
     }
 
+    @Test
+    void aStartWithATornJarGetsTheLastGoodLibOrElseTheWholeJars() throws Exception {
+        byte[] jar = new TestApp().file("a", "a").jar();
+        Files.write(home.resolve("lib/a.jar"), jar);
+        Files.writeString(home.resolve("lib/b.jar"), "torn");
+        assertThat(store.takeLibOrLastGood().jars()).singleElement().matches(path -> path.endsWith("a.jar"));
+
+        Files.write(home.resolve("lib/b.jar"), jar);
+        String good = store.takeLib().id();
+        Files.delete(home.resolve("lib/b.jar"));
+        Files.writeString(home.resolve("lib/b-2.jar"), "torn");
+        reopen(Map.of());
+
+        Libraries libraries = store.takeLibOrLastGood();
+        assertThat(libraries.id()).isEqualTo(good);
+        assertThat(libraries.jars().get(1)).hasBinaryContent(jar);
+    }
+
+    @Test
+    void aSnapshotThatLeavesTheHistoryIsPrunedThoughNoneIsClosed() throws Exception {
+        for (int i = 1; i <= 5; i++) {
+            store.served("shop", take(new TestApp().file("index.html", "v" + i)));
+        }
+        await(() -> assertThat(Listing.children(home.resolve("work/apps/shop/snapshots")))
+                .hasSize(3));
+    }
+
     private String serve(String version) throws IOException, Refusal {
         try (Snapshot snapshot = take(new TestApp().file("index.html", version))) {
             store.served("shop", snapshot);

@@ -92,6 +92,19 @@ class RootTest extends OpenStore {
     }
 
     @Test
+    void whatAStartingGenerationWritesIntoAFileItWasGivenStands() throws Exception {
+        Root old = serve(shop("v1"));
+        Files.setLastModifiedTime(write(old, "counter", "41"), FileTime.fromMillis(1_000_000));
+        Root next = root(take(shop("v2")));
+        write(next, "counter", "42");
+        next.started();
+        old.retire();
+
+        assertThat(next.dir().resolve("counter")).hasContent("42");
+        assertThat(aside()).isEmpty();
+    }
+
+    @Test
     void codeChangedShippedFilesAndClashesAreSetAside() throws Exception {
         Root old = serve(shop("v1"));
         write(old, "shell.JSP", "code");

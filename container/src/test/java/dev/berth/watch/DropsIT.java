@@ -79,6 +79,17 @@ class DropsIT {
     }
 
     @Test
+    void aCopyThatLandsInsideTheDropIsNamed() throws Exception {
+        berth.dropDirectory("nested", TestApp.version("v1")).awaitText("/nested/version", "v1");
+        Files.move(TestApp.version("v2").writeTo(home.resolve("build")), deploy.resolve("nested/nested"));
+        berth.awaitLog("nested holds a second app in nested/nested/");
+        assertThat(berth.text("/nested/version")).isEqualTo("v1");
+
+        Files.move(deploy.resolve("nested/nested"), deploy.resolve("nested/build"));
+        berth.awaitLog("build/WEB-INF/ counts as plain files");
+    }
+
+    @Test
     void pagesShowInPlaceButWaitWhereCodeChangedWithThem() throws Exception {
         TestApp app = TestApp.version("v1")
                 .file("page.txt", "one")

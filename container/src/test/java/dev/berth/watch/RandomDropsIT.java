@@ -131,7 +131,8 @@ class RandomDropsIT {
     private String check(String next) {
         Response response = berth.get("/shop/version");
         String answer = response.statusCode() == 200 ? response.asString() : String.valueOf(response.statusCode());
-        if (!answer.equals(good) && !answer.equals(next)) {
+        boolean caughtByUndeploy = next.equals(GONE) && answer.equals("503");
+        if (!answer.equals(good) && !answer.equals(next) && !caughtByUndeploy) {
             // Not an assertion, which would be tried again.
             throw new IllegalStateException(answer + " served between " + good + " and " + next + ":\n" + berth.log());
         }

@@ -131,6 +131,29 @@ class WatcherTest implements Watcher.Listener {
         awaitHeard("dropped shop");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {".big.jar.Ab12Cd", "big.jar.filepart"})
+    void waitsForAFileThatIsStillUnderItsTransferName(String temporary) throws Exception {
+        put("deploy/shop/WEB-INF/lib/a.jar", WAR);
+        start("quiet-time=0ms", "vanish-time=1h");
+        heard.clear();
+
+        for (String folder : List.of("deploy/shop/WEB-INF/lib/", "lib/")) {
+            put(folder + temporary, WAR);
+            put(folder + "small.jar", WAR);
+        }
+        put("conf/apps/shop.properties", new byte[0]);
+        awaitHeard("settings shop");
+        awaitALook();
+        assertThat(heard).doesNotContain("dropped shop", "lib");
+
+        for (String folder : List.of("deploy/shop/WEB-INF/lib/", "lib/")) {
+            Files.move(home.resolve(folder + temporary), home.resolve(folder + "big.jar"));
+        }
+        awaitHeard("dropped shop");
+        awaitHeard("lib");
+    }
+
     @Test
     void removesADropThatStaysAbsent() throws Exception {
         Path war = put("deploy/shop.war", WAR);
