@@ -25,7 +25,9 @@ class HealthIT {
 
             start.open();
             berth.await(() -> admin.anyone().get("/health/ready").then().statusCode(200));
-            assertThat(admin.app("bad")).containsEntry("state", "failed").containsEntry("generation", null);
+            berth.await(() -> assertThat(admin.app("bad"))
+                    .containsEntry("state", "failed")
+                    .containsEntry("generation", null));
 
             CompletableFuture<String> slow = CompletableFuture.supplyAsync(() -> berth.text("/shop/slow"));
             request.awaitReached();
@@ -33,7 +35,7 @@ class HealthIT {
             berth.await(() -> admin.anyone().get("/health/ready").then().statusCode(503));
             admin.anyone().get("/health/live").then().statusCode(200);
             request.open();
-            slow.get();
+            assertThat(slow.get()).isEmpty();
         }
     }
 }

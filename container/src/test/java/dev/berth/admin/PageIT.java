@@ -29,7 +29,7 @@ class PageIT {
     static void start(@TempDir Path home) throws IOException {
         berth = new Berth(home);
         browser = new Browser(berth);
-        berth.lib("registry.jar", REGISTRY).start();
+        berth.settings("console-link-time=10m").lib("registry.jar", REGISTRY).start();
     }
 
     @AfterAll

@@ -90,6 +90,9 @@ class ReportsIT {
         admin.deploy("leaky", new TestApp().against(SHARED).onStart("lib.Registry.ALL.add(this);"));
         admin.deploy("leaky", TestApp.version("2").lib("cart.jar", cart("own")));
         berth.await(() -> assertThat(admin.verdict("leaky#1")).isEqualTo("retained"));
+        // The generations that other tests retired must be out of the way.
+        berth.await(() -> assertThat(admin.get("status").getList("retired.findAll { it.verdict != 'unloaded' }.name"))
+                .containsExactly("leaky#1"));
 
         JsonPath leaks = admin.get("leaks");
         assertThat(leaks.getList("leaks.name")).containsExactly("leaky#1");

@@ -20,13 +20,14 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Drop, redeploy, refusal, removal and unloading, under default settings. */
+/** Drop, redeploy, refusal, removal and unloading. No time limit ends while a test holds something back. */
 class RedeployIT {
     private static Berth berth;
 
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
         berth = new Berth(folder.resolve("my home"))
+                .settings("hold-time=10m", "drain-time=10m", "stop-time=10m", "idle-time=10m", "undeploy-time=200ms")
                 .drop("ROOT", new TestApp().servlet("All", "/*", "out.print(\"root\");"))
                 .start();
     }
@@ -82,8 +83,9 @@ class RedeployIT {
         slow.awaitReached();
         async.awaitReached();
 
-        berth.drop("slow", TestApp.version("v2")).awaitText("/slow/version", "v2");
+        berth.drop("slow", TestApp.version("v2"));
         berth.await(() -> assertThat(berth.log()).containsPattern("slow#1 is draining [23] requests"));
+        assertThat(berth.text("/slow/version")).isEqualTo("v2");
         slow.open();
         assertThat(slowAnswer.get()).isEqualTo("slow v1");
         async.open();
@@ -131,6 +133,20 @@ class RedeployIT {
         assertThat(held).isNotDone();
         gate.open();
         assertThat(held.get()).isEqualTo("v1");
+    }
+
+    @Test
+    void aStopThatHangsDelaysNoRedeploy() throws Exception {
+        Gate gate = new Gate(berth);
+        berth.drop("cling", TestApp.version("v1").onStop(gate.code())).awaitText("/cling/version", "v1");
+        berth.drop("cling", TestApp.version("v2"));
+        gate.awaitReached();
+
+        berth.drop("cling", TestApp.version("v3")).awaitText("/cling/version", "v3");
+        berth.awaitLog("cling#2 unloaded");
+        assertThat(berth.log()).doesNotContain("cling#1 unloaded");
+        gate.open();
+        berth.awaitLog("cling#1 unloaded");
     }
 
     @Test

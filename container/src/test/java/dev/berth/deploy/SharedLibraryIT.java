@@ -22,6 +22,7 @@ class SharedLibraryIT {
     @Test
     void aChangedJarMovesEveryAppAndTheOldSharedLoaderUnloads(@TempDir Path home) throws Exception {
         try (Berth berth = new Berth(home)
+                .settings("quiet-time=100ms")
                 .lib("lib.jar", library("old"))
                 .drop("a", user())
                 .drop("b", user())

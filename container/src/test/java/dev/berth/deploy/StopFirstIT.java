@@ -99,7 +99,7 @@ class StopFirstIT {
     void thePreviousSnapshotStartsAgainWhereTheNewOneFailsAfterTheStop() throws Exception {
         berth.drop("back", locking("v1", "back", "")).awaitText("/back/version", "v1");
         try (Load load = new Load(berth, "/back/version", 2)) {
-            berth.drop("back", locking("v2", "back", "throw new IllegalStateException(\"broken\");"));
+            berth.drop("back", locking("v2", "back", "channel.close(); throw new IllegalStateException(\"broken\");"));
             berth.awaitLog("back#4 serving", "back#3 refused; back#4 serves the previous snapshot.");
             load.awaitMore();
         }

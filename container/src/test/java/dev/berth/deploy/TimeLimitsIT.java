@@ -52,13 +52,13 @@ class TimeLimitsIT {
     }
 
     @Test
-    void aStopThatHangsDelaysNoRedeploy() throws Exception {
+    void aStopThatHangsIsGivenUpAndTheLoaderUnloads() throws Exception {
         Gate gate = new Gate(berth);
         berth.drop("cling", TestApp.version("v1").onStop(gate.code())).awaitText("/cling/version", "v1");
         berth.drop("cling", TestApp.version("v2"));
         gate.awaitReached();
         berth.drop("cling", TestApp.version("v3")).awaitText("/cling/version", "v3");
-        berth.awaitLog("It did not stop within 3 s", "cling#1 unloaded");
+        berth.awaitLog("cling#1 is retired all the same. It did not stop within 3 s", "cling#1 unloaded");
     }
 
     @Test

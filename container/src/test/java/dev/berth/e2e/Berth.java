@@ -32,7 +32,7 @@ public final class Berth implements AutoCloseable {
     public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 90));
 
     private static final Pattern PORT = Pattern.compile("Berth listens on https?://[^/]*:(\\d+)/");
-    private static final Pattern ADMIN_PORT = Pattern.compile("the admin port is https?://\\S*:(\\d+)");
+    private static final Pattern ADMIN_PORT = Pattern.compile("the admin port is https?://\\S*:(\\d+);");
 
     public final Path home;
     private final List<String> jvm = new ArrayList<>();
@@ -270,13 +270,18 @@ public final class Berth implements AutoCloseable {
         kill();
     }
 
-    /** These processes are short-lived, so the optimising compiler would only take time from them. */
+    /**
+     * These processes are short-lived, so the optimising compiler would only take time from them. Where containers
+     * share /tmp, a JVM that keeps its counters there may find the file taken, and prints a warning.
+     */
     private static List<String> java() {
-        return new ArrayList<>(List.of(JAVA, "-Xmx512m", "-XX:TieredStopAtLevel=1"));
+        return new ArrayList<>(List.of(JAVA, "-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+PerfDisableSharedMem"));
     }
 
     private ProcessBuilder builder(List<String> command) {
         ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
+        // The developer's own settings must not reach it, and a JVM announces its option variables in a line.
+        builder.environment().keySet().removeIf(name -> name.matches("BERTH_.*|\\w*JAVA\\w*_OPTIONS"));
         builder.environment().put("LC_ALL", "C.UTF-8");
         builder.environment().putAll(environment);
         return builder;

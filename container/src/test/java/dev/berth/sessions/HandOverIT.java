@@ -18,7 +18,8 @@ class HandOverIT {
 
     @BeforeAll
     static void start(@TempDir Path home) throws Exception {
-        berth = new Berth(home).settings("session-sweep-time=100ms", "drain-time=10m");
+        berth = new Berth(home)
+                .settings("session-sweep-time=100ms", "drain-time=10m", "idle-time=10m", "undeploy-time=200ms");
         Shop.addUser(berth);
         berth.appSettings("trials", "stop-first=true").start();
     }
