@@ -49,6 +49,8 @@ public final class AdminFiles {
                         "A token is one line of at least 32 random characters; Berth makes one where the file is absent.");
             }
             return token;
+        } catch (NoSuchFileException e) {
+            throw new Refusal("There is no token file " + file + ".", "A server's is data/.admin/token in its home.");
         } catch (IOException e) {
             throw new Refusal("The token cannot be read: " + e + ".", "Only the user who runs Berth can read it.");
         }

@@ -24,6 +24,16 @@ record ApiClient(URI address, String token, Consumer<HttpsURLConnection> trust) 
     /** An answer, both as it came and as a report. */
     record Answer<T>(String json, T report) {}
 
+    /** The server's own refusal, which is an answer too. */
+    static final class Declined extends Refusal {
+        final String json;
+
+        Declined(Failure failure, String json) {
+            super(failure.problem(), failure.advice());
+            this.json = json;
+        }
+    }
+
     /** Parameters are names and values in turn. */
     <T> Answer<T> get(Class<T> type, String endpoint, String... parameters) throws Refusal {
         try {
@@ -91,7 +101,7 @@ record ApiClient(URI address, String token, Consumer<HttpsURLConnection> trust) 
             Failure failure = GSON.fromJson(json, Failure.class);
             throw failure == null || failure.problem() == null || failure.advice() == null
                     ? foreign
-                    : new Refusal(failure.problem(), failure.advice());
+                    : new Declined(failure, json);
         } catch (JsonParseException e) {
             throw foreign;
         }
@@ -102,6 +112,6 @@ record ApiClient(URI address, String token, Consumer<HttpsURLConnection> trust) 
                 "No answer came from Berth at " + address + ": " + cause + ".",
                 cause instanceof SSLHandshakeException
                         ? "Give a private authority's certificate with --ca-cert."
-                        : "Check that it is running.");
+                        : "Check that it is running, and whether it speaks http or https.");
     }
 }

@@ -40,15 +40,24 @@ abstract class ApiCommand<T> implements Callable<Integer> {
         try {
             Answer<T> answer = ask(server.connect(commandLine()));
             if (json) {
-                // JSON is UTF-8 whatever the locale is.
-                System.out.writeBytes(answer.json().getBytes(StandardCharsets.UTF_8));
-                System.out.flush();
+                print(answer.json());
             } else {
                 show(answer.report(), new Terminal());
             }
             return failed(answer.report()) ? 1 : 0;
+        } catch (ApiClient.Declined declined) {
+            if (json) {
+                print(declined.json);
+            }
+            throw declined;
         } catch (IOException | InvalidPathException e) {
             throw new Refusal("A file cannot be read or written: " + e + ".", "");
         }
+    }
+
+    /** JSON is UTF-8 whatever the locale is. */
+    private static void print(String json) {
+        System.out.writeBytes(json.getBytes(StandardCharsets.UTF_8));
+        System.out.flush();
     }
 }

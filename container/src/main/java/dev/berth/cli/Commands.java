@@ -41,8 +41,7 @@ final class Commands {
             entry("check", CheckCommand.class),
             entry("run", RunCommand.class),
             entry("user", UserCommand.class),
-            entry("completion", CompletionCommand.class),
-            entry("help", CommandLine.HelpCommand.class));
+            entry("completion", CompletionCommand.class));
 
     private Commands() {}
 
@@ -59,7 +58,7 @@ final class Commands {
     /** Building a command's model takes reflection and time, so all are built only to list them. */
     private static List<Map.Entry<String, Class<?>>> needed(String name) {
         var named = ALL.stream().filter(each -> each.getKey().equals(name)).toList();
-        return named.isEmpty() || name.equals("help") || name.equals("completion") ? ALL : named;
+        return named.isEmpty() || name.equals("completion") ? ALL : named;
     }
 
     private static int wrongUse(ParameterException wrong) {

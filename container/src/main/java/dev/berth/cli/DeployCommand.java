@@ -57,7 +57,8 @@ final class DeployCommand extends ActionCommand {
         Path war = Files.createTempFile("berth", ".war");
         war.toFile().deleteOnExit();
         if (url == null) {
-            Packing.pack(local, war);
+            // A remote server has no say in which of this machine's files it is sent.
+            Packing.pack(local, server.home.get().appSettings(app), war);
         } else {
             Download.fetch(url, war, limit);
         }

@@ -25,7 +25,7 @@ public final class Main {
         System.exit(Commands.execute(words));
     }
 
-    /** Moves leading options behind the command, which is {@code serve} where there is none. */
+    /** Moves leading options behind the command, which is {@code serve} where there is none. Help is an option. */
     private static List<String> commandFirst(List<String> words) {
         int command = 0;
         while (command < words.size()
@@ -37,6 +37,10 @@ public final class Main {
             ordered.add("serve");
         }
         ordered.addAll(words.subList(0, command));
+        if (ordered.get(0).equals("help")) {
+            ordered.remove(0);
+            ordered.add("--help");
+        }
         return ordered;
     }
 

@@ -1,9 +1,11 @@
 package dev.berth.cli;
 
+import dev.berth.config.SettingsFile;
 import dev.berth.problem.Refusal;
 import dev.berth.problem.Words;
 import dev.berth.watch.Listing;
 import dev.berth.watch.Names;
+import dev.berth.watch.WatchSettings;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,18 +19,21 @@ import java.util.zip.ZipOutputStream;
 final class Packing {
     private Packing() {}
 
-    static void pack(Path directory, Path war) throws Refusal, IOException {
+    static void pack(Path source, Path appSettings, Path war) throws Refusal, IOException {
+        // A link that moves meanwhile must not mix two releases.
+        Path directory = source.toRealPath();
         if (!Files.isDirectory(directory.resolve("WEB-INF"))
                 && Names.INDEX_PAGES.stream().noneMatch(name -> Files.exists(directory.resolve(name)))) {
             throw new Refusal(
                     directory + " has neither WEB-INF/ nor an index page.", "Name the app's own folder or its WAR.");
         }
-        Listing listing = Listing.of(directory, false);
+        // Only this key is read, since the others may name variables that only the server has.
+        String followLinks = SettingsFile.read(appSettings).get(WatchSettings.FOLLOW_LINKS.key());
+        Listing listing = Listing.of(directory, Boolean.parseBoolean(followLinks));
         if (listing.problem().isPresent()) {
             throw new Refusal(listing.problem().get());
         }
-        // The advice in a note is about a setting for drops, which this command does not read.
-        listing.notes().forEach(note -> System.err.println(Words.plain(note.replaceFirst(" To copy and .*", ""))));
+        listing.notes().forEach(note -> System.err.println(Words.plain(note)));
         try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(war)))) {
             zip.setLevel(Deflater.BEST_SPEED);
             for (String name : new TreeSet<>(listing.entries().keySet()).tailSet("", false)) {

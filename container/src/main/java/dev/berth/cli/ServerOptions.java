@@ -25,7 +25,7 @@ import picocli.CommandLine.ParameterException;
 /** Which server a command talks to: the one that runs in the home, or a remote one. */
 final class ServerOptions {
     @Mixin
-    private final HomeOption home = new HomeOption();
+    final HomeOption home = new HomeOption();
 
     @Option(names = "--url", paramLabel = "URL", description = "A remote server's admin port, in place of --home.")
     private @Nullable String url;

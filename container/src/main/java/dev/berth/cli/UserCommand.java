@@ -24,10 +24,10 @@ import picocli.CommandLine.Parameters;
 /** Edits {@code conf/users}. It needs no server, and a running one sees the change at once. */
 @Command(
         name = "user",
-        description = "Adds, removes or lists the users who can log in to apps.",
+        description = "Add, remove or list the users who can log in to apps.",
         subcommands = {UserCommand.Add.class, UserCommand.Remove.class, UserCommand.ListAll.class})
 final class UserCommand {
-    @Command(name = "add", description = "Adds a user. Asks for the password, or reads one line from a pipe.")
+    @Command(name = "add", description = "Add a user. Asks for the password, or reads one line from a pipe.")
     static final class Add implements Callable<Integer> {
         @Parameters(paramLabel = "NAME")
         private String name = "";
@@ -39,7 +39,7 @@ final class UserCommand {
                 description = "A role of the user. Repeat it for more.")
         private List<String> roles = new ArrayList<>();
 
-        @Option(names = "--replace", description = "Gives an existing user a new password, and any roles given.")
+        @Option(names = "--replace", description = "Give an existing user a new password, and any roles given.")
         private boolean replace;
 
         @Mixin
@@ -74,7 +74,7 @@ final class UserCommand {
         }
     }
 
-    @Command(name = "remove", description = "Removes a user, and so ends that user's logins.")
+    @Command(name = "remove", description = "Remove a user, and so end that user's logins.")
     static final class Remove implements Callable<Integer> {
         @Parameters(paramLabel = "NAME")
         private String name = "";
@@ -90,9 +90,9 @@ final class UserCommand {
         }
     }
 
-    @Command(name = "list", description = "Lists the users with their roles.")
+    @Command(name = "list", description = "List the users with their roles.")
     static final class ListAll implements Callable<Integer> {
-        @Option(names = "--json", description = "Prints JSON.")
+        @Option(names = "--json", description = "Print JSON.")
         private boolean json;
 
         @Mixin
