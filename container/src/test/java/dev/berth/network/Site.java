@@ -40,7 +40,9 @@ final class Site implements AutoCloseable {
 
     Site(Path home, String... settingLines) throws Exception {
         Settings settings = settings(home, settingLines);
-        server = new Server(new QueuedThreadPool(settings.get(NetworkSettings.THREADS)));
+        QueuedThreadPool threads = new QueuedThreadPool(settings.get(NetworkSettings.THREADS));
+        threads.setReservedThreads(0); // As in Berth. Jetty would set more aside the more cores there are.
+        server = new Server(threads);
         network = new Network(server, new Home(home), settings);
         server.setHandler(network.around(new Handler.Abstract() {
             @Override
