@@ -34,7 +34,8 @@ final class UserCommand {
 
         @Option(
                 names = "--role",
-                split = ",",
+                split = " *, *",
+                splitSynopsisLabel = ",",
                 paramLabel = "ROLE",
                 description = "A role of the user. Repeat it for more.")
         private List<String> roles = new ArrayList<>();

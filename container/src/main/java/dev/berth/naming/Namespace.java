@@ -50,6 +50,10 @@ public final class Namespace {
     }
 
     String settingsFile() {
+        return settingsFile(app);
+    }
+
+    static String settingsFile(String app) {
         return "conf/apps/" + app + ".properties";
     }
 

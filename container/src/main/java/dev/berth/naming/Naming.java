@@ -16,13 +16,17 @@ public final class Naming extends AbstractConfiguration implements AutoCloseable
     private final String app;
     private final Settings settings;
     private final Namespace names;
+    private final List<Database> databases;
     private final List<Pool> pools = new CopyOnWriteArrayList<>();
     private volatile boolean closed;
 
-    private Naming(String app, Settings settings, ClassLoader loader) {
+    private Naming(String app, Settings settings, ClassLoader loader) throws Refusal {
         super(new Builder());
         this.app = app;
         this.settings = settings;
+        // Checked before the start, so that a slip in the settings is not reported as the app's failure.
+        databases = Database.all(settings.under(NamingSettings.DATASOURCE), Namespace.settingsFile(app));
+        // Last, since only close lets go of the loader.
         names = new Namespace(app, loader);
     }
 
@@ -72,11 +76,7 @@ public final class Naming extends AbstractConfiguration implements AutoCloseable
     }
 
     private void openPools(ClassLoader loader) throws Refusal {
-        Map<String, String> declared = settings.under(NamingSettings.DATASOURCE);
-        if (declared.isEmpty()) {
-            return;
-        }
-        for (Database database : Database.all(declared, names.settingsFile())) {
+        for (Database database : databases) {
             Pool pool = new Pool(app, database, loader, names.hasRunningGeneration());
             pools.add(pool);
             if (closed) {

@@ -26,6 +26,7 @@ class ScriptingIT {
         berth = new Berth(home)
                 .env("ONLY_THE_SERVER_HAS", "this")
                 .appSettings("linked", "follow-links=true", "param.secret=${env:ONLY_THE_SERVER_HAS}")
+                .appSettings("slip", "datasource.db.pasword=x")
                 .start();
     }
 
@@ -80,5 +81,26 @@ class ScriptingIT {
         assertThat(all.exit()).as(all.all()).isZero();
         assertThat(all.out()).contains("rollback", "completion");
         assertThat(berth.cli("help", "user", "add").out()).contains("--role");
+    }
+
+    @Test
+    void aSlipInADataSourceIsNotBlamedOnTheApp() throws Exception {
+        Path app = TestApp.version("1").writeTo(folder.resolve("slip"));
+
+        Result refused = berth.cli("deploy", app.toString());
+
+        assertThat(refused.exit()).isOne();
+        assertThat(refused.err())
+                .contains("datasource.db.pasword", "is no setting")
+                .doesNotContain("stack trace");
+        berth.awaitLog("slip#1 unloaded");
+    }
+
+    @Test
+    void rolesMayBeListedWithSpaces() throws Exception {
+        berth.cliWithInput("secret\n", "user", "add", "alice", "--role", "staff, admin");
+
+        assertThat(JsonPath.from(berth.cli("user", "list", "--json").out()).getList("users.alice"))
+                .containsExactly("staff", "admin");
     }
 }
