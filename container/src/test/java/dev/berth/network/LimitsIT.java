@@ -37,7 +37,7 @@ class LimitsIT {
         assertThat(post("a=" + "x".repeat(2000) + "&b=2").asString()).isEqualTo("2");
         Response large = post("a=" + "x".repeat(2100));
         assertThat(large.statusCode()).isEqualTo(413);
-        assertThat(large.asString()).contains("Too Large");
+        assertThat(large.asString()).contains("form too large", "2048");
         assertThat(post("a=1&b=2&c=3").statusCode()).isEqualTo(413);
     }
 
