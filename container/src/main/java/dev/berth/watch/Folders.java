@@ -14,6 +14,8 @@ public final class Folders {
 
     public static void delete(Path path) throws IOException {
         if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+            // An app may have made it read-only, as unpacking an archive can.
+            path.toFile().setWritable(true);
             for (Path child : Listing.children(path)) {
                 delete(child);
             }

@@ -143,6 +143,18 @@ class RootTest extends OpenStore {
     }
 
     @Test
+    void aFolderThatTheAppMadeReadOnlyDoesNotKeepItsRootOnDisk() throws Exception {
+        Root old = serve(shop("v1"));
+        assertThat(write(old, "sealed/a.txt", "a").getParent().toFile().setWritable(false))
+                .isTrue();
+        Root next = serve(shop("v2"));
+        old.retire();
+
+        assertThat(next.dir().resolve("sealed/a.txt")).hasContent("a");
+        assertThat(home.resolve("data/shop/roots").toFile().list()).hasSize(1);
+    }
+
+    @Test
     void aRefusedGenerationTakesNothingWithIt() throws Exception {
         Root old = serve(shop("v1"));
         write(old, "a.txt", "a");
