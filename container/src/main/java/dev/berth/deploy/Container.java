@@ -63,7 +63,7 @@ public final class Container implements AutoCloseable {
                 store,
                 new SharedLoaders(store, settings, unloader),
                 web,
-                new Engine(web.jetty(), home, settings),
+                new Engine(web.jetty()),
                 new Sessions(web.jetty(), home, settings),
                 new Logins(home),
                 unloader,

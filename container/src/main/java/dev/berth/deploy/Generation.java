@@ -62,7 +62,7 @@ final class Generation {
                 settings.get(DeploySettings.PARENT_FIRST),
                 parts.settings());
         tracked = parts.unloader().track(app, number, loader, loader::classCount);
-        webApp = parts.engine().create(app, name, root.dir(), root.temp(), loader, root.digests(), settings);
+        webApp = parts.engine().create(app, root.dir(), root.temp(), loader, root.digests(), settings);
         sessions = parts.sessions().install(app, name, webApp.context());
         entrance = parts.web().entranceTo(webApp.context(), sessions);
         starting = new Errand(name, "start", this::startAndCheck);
@@ -119,9 +119,12 @@ final class Generation {
         before.close();
     }
 
+    void markRetiring() {
+        state = "draining";
+    }
+
     /** Drains and stops. The result completes once the loader is cured and closed, and the root is put away. */
     CompletableFuture<Void> retire(Route route) {
-        state = "draining";
         drain(route);
         step(sessions::retire);
         step(() -> {

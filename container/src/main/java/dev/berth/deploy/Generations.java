@@ -71,6 +71,7 @@ final class Generations {
 
     private void retire(Generation generation) {
         CompletableFuture<Void> done = new CompletableFuture<>();
+        generation.markRetiring();
         int number = generation.number;
         retiring.put(number, done);
         Errand.thread("berth-retire " + generation.name(), () -> {

@@ -36,11 +36,11 @@ final class SharedLoaders {
         }
     }
 
-    SharedLoaders(Store store, Settings settings, Unloader unloader) throws Refusal {
+    SharedLoaders(Store store, Settings settings, Unloader unloader) {
         this.store = store;
         this.settings = settings;
         this.unloader = unloader;
-        Libraries libraries = store.takeLib();
+        Libraries libraries = store.takeLibOrLastGood();
         current = new SharedLoader("shared#" + ++number, libraries.jars(), settings);
         open.put(current, new Use(libraries, unloader.track("shared", number, current, current::classCount)));
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The order in which one generation follows another: beside it where it can, and otherwise after it has stopped. */
 final class Succession {
     private static final Duration VERDICT_TIME = Duration.ofSeconds(30);
-    private static final int NATIVE_TRIES = 3;
+    private static final int TRIES_ALONE = 3;
 
     private final String app;
     private final Parts parts;
@@ -39,8 +39,7 @@ final class Succession {
         try {
             start(version);
         } catch (StartFailure failed) {
-            boolean predecessorMayHoldIt = failed.nativeLibrary() ? generations.last() > 1 : !alone;
-            if (!failed.clash() || !predecessorMayHoldIt) {
+            if (!failed.clash() || generations.last() == 1) {
                 throw failed;
             }
             parts.outcomes().clashed(app, generations.last(), generations.servingName(), failed);
@@ -79,7 +78,10 @@ final class Succession {
         failure = first;
     }
 
-    /** The JVM frees a native library only after its loader has unloaded, and then on a thread of its own. */
+    /**
+     * A native library, or a lock or port that a generation never closed, is free only after its loader has unloaded,
+     * and the JVM frees it on a thread of its own.
+     */
     private void startAlone(Version version) throws Refusal {
         for (int tries = 1; ; tries++) {
             generations.retired().join();
@@ -90,7 +92,7 @@ final class Succession {
                 start(version);
                 return;
             } catch (StartFailure failed) {
-                if (!failed.nativeLibrary() || tries == NATIVE_TRIES) {
+                if (!failed.clash() || tries == TRIES_ALONE) {
                     throw failed;
                 }
             }

@@ -1,7 +1,6 @@
 package dev.berth.engine;
 
 import dev.berth.config.AppName;
-import dev.berth.config.Home;
 import dev.berth.config.Settings;
 import dev.berth.loading.AppLoader;
 import java.net.URLConnection;
@@ -24,24 +23,17 @@ public final class Engine {
     }
 
     /** Call this before the server starts: it sets the server's error pages. */
-    public Engine(Server server, Home home, Settings settings) {
+    public Engine(Server server) {
         this.server = server;
         server.setErrorHandler(new ErrorPages.OfServer());
-        // Jetty's guesses for these would outrank the app's response-character-encoding and the specification's
-        // default.
+        // Jetty's guesses for these would outrank the app's response-character-encoding.
         server.getMimeTypes().addInferred("text/html", null);
         server.getMimeTypes().addInferred("text/plain", null);
     }
 
-    /** Runs none of the app's code. The generation's name is its loader's, such as {@code shop#3}. */
+    /** Runs none of the app's code. */
     public WebApp create(
-            String app,
-            String generationName,
-            Path root,
-            Path temp,
-            AppLoader loader,
-            Map<Path, String> digests,
-            Settings appSettings) {
+            String app, Path root, Path temp, AppLoader loader, Map<Path, String> digests, Settings appSettings) {
         Startup startup = new Startup(loader, root, digests, sharedLibraries);
         AppContext context = new AppContext(
                 AppName.path(app), startup, root, temp, appSettings.get(EngineSettings.RELATIVE_REDIRECTS));

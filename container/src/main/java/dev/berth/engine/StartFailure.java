@@ -9,8 +9,6 @@ import java.util.regex.Pattern;
 
 /** Why a generation did not start, as text only. */
 public final class StartFailure extends Refusal {
-    private static final Pattern NATIVE_LIBRARY = Pattern.compile("(?:already|being) loaded in another classloader");
-
     /** By message as well as by type, since libraries often drop the cause. */
     private static final Pattern CLASH = Pattern.compile(
             String.join(
@@ -24,7 +22,7 @@ public final class StartFailure extends Refusal {
                             + "(?:(?:acquire|obtain|get|take) (?:\\S+ ){0,3})?(?:file ?)?lock",
                     "lock acquisition fail|may have already booted|another instance .{0,60}running",
                     "mbean.{0,200}already (?:registered|exists)|already registered.{0,200}mbean",
-                    NATIVE_LIBRARY.pattern()),
+                    "(?:already|being) loaded in another classloader"),
             Pattern.CASE_INSENSITIVE);
 
     private final String headlines;
@@ -49,11 +47,6 @@ public final class StartFailure extends Refusal {
     /** Whether it failed on something that only one generation can have: a lock, port, MBean name or native library. */
     public boolean clash() {
         return CLASH.matcher(headlines).find();
-    }
-
-    /** Whether the clash is over a native library, which the JVM frees only when the old loader is collected. */
-    public boolean nativeLibrary() {
-        return NATIVE_LIBRARY.matcher(headlines).find();
     }
 
     /** The stack trace, with its causes. */

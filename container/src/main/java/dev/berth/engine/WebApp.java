@@ -32,6 +32,10 @@ public final class WebApp {
             server.addBean(context, false);
             server.manage(context);
             context.start();
+            // Apps written for Tomcat or Jetty rely on this, and ISO-8859-1 would turn most letters into "?".
+            if (context.getDefaultResponseCharacterEncoding() == null) {
+                context.getMimeTypes().addInferred("text/html", "utf-8");
+            }
         } catch (Throwable thrown) {
             throw StartFailure.of(thrown, loader);
         }

@@ -37,7 +37,7 @@ class ServingIT {
                                 request.getRequestDispatcher("index.html").include(request, response);"""))
                 .drop("declared", declared())
                 .drop("tuned", plain())
-                .appSettings("tuned", "default-encoding=utf-8", "relative-redirects=true")
+                .appSettings("tuned", "default-encoding=iso-8859-1", "relative-redirects=true")
                 .drop("front", front())
                 .start();
     }
@@ -311,9 +311,10 @@ class ServingIT {
     }
 
     @Test
-    void aResponseIsLatin1AndARedirectAbsoluteUnlessTheAppsSettingsSayOtherwise() {
-        assertThat(berth.get("/plain/html").contentType()).isEqualToIgnoringCase("text/html;charset=iso-8859-1");
-        assertThat(berth.get("/tuned/html").asByteArray()).isEqualTo("é".getBytes(UTF_8));
+    void htmlIsUtf8AndARedirectAbsoluteUnlessTheAppsSettingsSayOtherwise() {
+        assertThat(berth.get("/plain/html").contentType()).isEqualToIgnoringCase("text/html;charset=utf-8");
+        assertThat(berth.get("/plain/html").asByteArray()).isEqualTo("é".getBytes(UTF_8));
+        assertThat(berth.get("/tuned/html").asByteArray()).containsExactly(0xe9);
         assertThat(berth.get("/plain/files/away?to=a.css").header("Location"))
                 .isEqualTo(berth.url("/plain/files/a.css"));
         assertThat(berth.get("/tuned/files/away?to=a.css").header("Location")).isEqualTo("/tuned/files/a.css");

@@ -42,16 +42,14 @@ class StartFailureTest {
             })
     void aClashIsRecognisedByItsMessageAlone(String message) {
         assertThat(failure(new IllegalStateException(message)).clash()).isTrue();
-        assertThat(failure(new IllegalStateException(message)).nativeLibrary()).isFalse();
     }
 
     @Test
-    void aNativeLibraryIsAClashOfItsOwnKind() {
+    void aNativeLibraryIsAClash() {
         StartFailure failure =
                 failure(new UnsatisfiedLinkError("Native Library /x.so already loaded in another classloader"));
 
         assertThat(failure.clash()).isTrue();
-        assertThat(failure.nativeLibrary()).isTrue();
     }
 
     @ParameterizedTest

@@ -217,8 +217,8 @@ class SeveralMachinesIT {
         List.of("add", "lasts?seconds=1").forEach(user::does);
         left.await(() -> assertThat(Shop.events(left, "ends") + " " + Shop.events(right, "ends"))
                 .containsOnlyOnce("destroyed with 1"));
-        assertThat(database.number("select count(*) from berth_sessions where contextPath = 'ends'"))
-                .isZero();
+        left.await(() -> assertThat(database.number("select count(*) from berth_sessions where contextPath = 'ends'"))
+                .isZero());
     }
 
     @Test
