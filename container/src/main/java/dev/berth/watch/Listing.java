@@ -26,7 +26,9 @@ public final class Listing {
     private final List<String> notes = new ArrayList<>();
     private final Set<String> transfers = new HashSet<>();
     private @Nullable Problem problem;
+    private @Nullable Path linkTarget;
     private long lastChange;
+    private long renamedAt = -1;
     private volatile boolean outdated;
 
     Listing() {}
@@ -41,6 +43,7 @@ public final class Listing {
         Listing listing = new Listing();
         try {
             Path real = drop.toRealPath();
+            listing.linkTarget = Files.isSymbolicLink(drop) ? real : null;
             listing.new Walk(real, followLinks, entering).visit(real, "");
         } catch (IOException e) {
             listing.problem = isLoop(drop) ? loop(drop.toString()) : unreadable(e);
@@ -100,10 +103,22 @@ public final class Listing {
         return entries.equals(other.entries) && Objects.equals(problem, other.problem);
     }
 
-    /** Whether files have vanished and no new name has come, which is how a copy looks before it is done. */
+    /** Whether files have vanished, and either no new name has come or no file is left as it was: a copy half done. */
     boolean isPartOf(Listing earlier) {
-        return entries.size() < earlier.entries.size()
-                && earlier.entries.keySet().containsAll(entries.keySet());
+        return !entries.keySet().containsAll(earlier.entries.keySet())
+                && (earlier.entries.keySet().containsAll(entries.keySet())
+                        || entries.entrySet().stream()
+                                .noneMatch(each -> each.getValue().isFile()
+                                        && each.getValue().equals(earlier.entries.get(each.getKey()))));
+    }
+
+    /** Whether nothing has happened in the folder since it was renamed. */
+    boolean isRenamed() {
+        return renamedAt >= lastChange;
+    }
+
+    boolean isLinkMovedSince(Listing earlier) {
+        return linkTarget != null && !linkTarget.equals(earlier.linkTarget);
     }
 
     long ageMillis() {
@@ -129,6 +144,10 @@ public final class Listing {
 
     void add(String path, Stamp stamp) {
         lastChange = Math.max(lastChange, stamp.ctime());
+        // Filling a folder moves both of its times, and renaming it only one. A new inode says neither.
+        if (path.isEmpty() && stamp.ctime() > stamp.mtime()) {
+            renamedAt = stamp.ctime();
+        }
         // A folder's own times move with every ignored file that comes and goes in it.
         entries.put(path, stamp.isDirectory() ? stamp.identity() : stamp);
     }

@@ -1,6 +1,5 @@
 package dev.berth.watch;
 
-import java.util.Objects;
 import java.util.Set;
 
 /** Follows the listings of one thing, and knows how long the newest has stood. */
@@ -47,8 +46,7 @@ final class Settling {
      * where a transfer has begun and not ended.
      */
     boolean isQuiet() {
-        boolean renamed = changes == 1
-                && !Objects.equals(seen.entries().get(""), reported.entries().get(""));
+        boolean renamed = seen.isRenamed() || (changes == 1 && seen.isLinkMovedSince(reported));
         boolean missing = shrank
                 && !renamed
                 && !seen.entries().keySet().containsAll(reported.entries().keySet());
