@@ -111,6 +111,24 @@ class KeepingIT {
         }
     }
 
+    @Test
+    void theLastGoodLibServesWhereAJarIsTornAtARestart() throws Exception {
+        TestApp reader = new TestApp()
+                .servlet(
+                        "Word",
+                        "/",
+                        "out.print(new String(getClass().getResourceAsStream(\"/word\").readAllBytes()));");
+        berth.lib("a.jar", new TestApp().file("word", "old"))
+                .drop("shop", reader)
+                .start();
+        berth.kill();
+        berth.put("lib/a.jar", new byte[100]).start();
+
+        assertThat(berth.text("/shop/")).isEqualTo("old");
+        berth.awaitLog("last good copy", "lib/a.jar is not a whole jar");
+        berth.lib("a.jar", new TestApp().file("word", "new")).awaitText("/shop/", "new");
+    }
+
     /** A limit on the size of files makes writes fail as a full disk does, and needs no privilege. */
     @Test
     void aFullDiskFailsThatDeploymentCleanly() throws Exception {
