@@ -106,6 +106,19 @@ class StopFirstIT {
         assertThat(berth.text("/back/version")).isEqualTo("v1");
     }
 
+    /** No listener hears of the end of a start that failed, so only a collection frees its lock. */
+    @Test
+    void thePreviousSnapshotStartsAgainThoughTheFailedOneLeftItsLockBehind() throws Exception {
+        berth.drop("left", locking("v1", "left", "")).awaitText("/left/version", "v1");
+        try (Load load = new Load(berth, "/left/version", 2)) {
+            berth.drop("left", locking("v2", "left", "throw new IllegalStateException(\"broken\");"));
+            berth.await(() ->
+                    assertThat(berth.log()).containsPattern("left#3 refused; left#\\d serves the previous snapshot"));
+            load.awaitMore();
+        }
+        assertThat(berth.text("/left/version")).isEqualTo("v1");
+    }
+
     @Test
     void theSettingChoosesThatOrderOutright() throws Exception {
         berth.appSettings("solo", "stop-first=true");

@@ -40,6 +40,7 @@ final class Ward implements AutoCloseable {
         List<String> command = new ArrayList<>(List.of(Berth.JAVA, "-Xmx256m", "-XX:TieredStopAtLevel=1"));
         command.addAll(List.of("-Xlog:class+unload=info:file=unload.log::filecount=0", "-Xlog:gc:file=gc.log"));
         command.add("-XX:SoftRefLRUPolicyMSPerMB=1000000");
+        command.add("-XX:+PerfDisableSharedMem"); // A warning about that file would pass for an answer.
         Stream.of(options).filter(each -> each.startsWith("-")).forEach(command::add);
         command.addAll(List.of("-jar", launcher(home).toString()));
         process = new ProcessBuilder(command)
