@@ -85,7 +85,7 @@ class DropsIT {
         berth.awaitLog("nested holds a second app in nested/nested/");
         assertThat(berth.text("/nested/version")).isEqualTo("v1");
 
-        Files.move(deploy.resolve("nested/nested"), deploy.resolve("nested/build"));
+        berth.dropDirectory("holder", TestApp.version("v1").file("build/WEB-INF/web.xml", ""));
         berth.awaitLog("build/WEB-INF/ counts as plain files");
     }
 
