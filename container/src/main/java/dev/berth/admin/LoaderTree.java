@@ -7,6 +7,7 @@ import dev.berth.unloading.Agent;
 import dev.berth.unloading.Retired;
 import dev.berth.unloading.Verdict;
 import java.io.File;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,7 +32,11 @@ final class LoaderTree {
         for (Retired each : container.retired()) {
             if (each.verdict() != Verdict.UNLOADED) {
                 all.add(new LoaderStatus(
-                        each.name(), each.parent(), each.verdict().toString(), each.classes(), List.of()));
+                        each.name(),
+                        each.parent(),
+                        each.verdict().toString(),
+                        each.classes(),
+                        each.classPath().stream().map(url -> entry(url, each)).toList()));
             }
         }
         // A loader that retired between the two questions is in both answers.
@@ -46,6 +51,14 @@ final class LoaderTree {
                                 .map(each -> node(each, List.of()))
                                 .toList()))
                 .toList();
+    }
+
+    /** An entry as it was shown while its loader was open, since the private copy that the URL names is gone. */
+    private static String entry(String url, Retired retired) {
+        String path = URI.create(url).getPath().replaceFirst("/$", "");
+        return retired.parent().contains("#")
+                ? path.replaceFirst(".*/WEB-INF/", "WEB-INF/")
+                : path.replaceFirst(".*/", "lib/");
     }
 
     private static Loader node(LoaderStatus loader, List<Loader> children) {

@@ -7,6 +7,7 @@ import java.util.List;
  *
  * @param app {@code shared} for the loader of lib/
  * @param parent the name of the loader above it
+ * @param classPath as URLs; empty once it has unloaded
  * @param chain from a root to the loader, one reference a line; empty unless the loader is retained
  * @param culprit the index in the chain of the likely culprit, or -1. That line also ends in {@link #MARK}.
  * @param holder completes "shop#3 retained: ...", such as {@code static field com.acme.Cache.ALL holds it}
@@ -18,6 +19,7 @@ public record Retired(
         String parent,
         Verdict verdict,
         int classes,
+        List<String> classPath,
         List<Cured> cures,
         List<String> chain,
         int culprit,

@@ -20,6 +20,7 @@ final class Retiree {
     private final @Nullable WeakReference<ClassLoader> parent;
     private final Treatment treatment;
     private volatile int classes;
+    private volatile List<String> classPath;
     private volatile long since = System.nanoTime();
     private volatile boolean closed;
     private volatile Verdict verdict = Verdict.PENDING;
@@ -37,6 +38,7 @@ final class Retiree {
             int generation,
             String parentName,
             int classes,
+            List<String> classPath,
             WeakReference<ClassLoader> loader,
             Treatment treatment,
             @Nullable WeakReference<ClassLoader> parent) {
@@ -44,6 +46,7 @@ final class Retiree {
         this.generation = generation;
         this.parentName = parentName;
         this.classes = classes;
+        this.classPath = classPath;
         this.loader = loader;
         this.treatment = treatment;
         this.parent = parent;
@@ -93,6 +96,7 @@ final class Retiree {
             String late = verdict == Verdict.RETAINED ? "; what held it has let go" : "";
             Log.info(report().name() + " unloaded: " + summary() + late, advice());
             verdict = Verdict.UNLOADED;
+            classPath = List.of();
         }
     }
 
@@ -131,6 +135,7 @@ final class Retiree {
                 parentName,
                 now,
                 classes,
+                classPath,
                 treatment.done(),
                 shown.lines(),
                 shown.culprit(),

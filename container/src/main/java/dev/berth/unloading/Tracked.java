@@ -6,8 +6,10 @@ import dev.berth.unloading.heap.Owner;
 import dev.berth.unloading.heap.Threads;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.net.URL;
 import java.net.URLClassLoader;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -15,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One loader, from its making until it is closed. After that this holds nothing of it. */
@@ -65,7 +68,14 @@ public final class Tracked {
         if (retiring.compareAndSet(false, true)) {
             Treatment treatment = new Treatment(name(), unloader.surroundings());
             Retiree retiree = new Retiree(
-                    app, generation, parentName, classes(), watched, treatment, parent == null ? null : parent.watched);
+                    app,
+                    generation,
+                    parentName,
+                    classes(),
+                    classPath(),
+                    watched,
+                    treatment,
+                    parent == null ? null : parent.watched);
             unloader.ledger().announce(retiree);
             // The callback may hold the loader, so no thread's task may go on holding the callback.
             AtomicReference<@Nullable Runnable> once = new AtomicReference<>(afterClose);
@@ -90,6 +100,13 @@ public final class Tracked {
 
     boolean isYoung() {
         return System.nanoTime() - made < YOUTH.toNanos();
+    }
+
+    private List<String> classPath() {
+        return Optional.ofNullable(loader).stream()
+                .flatMap(open -> Stream.of(open.getURLs()))
+                .map(URL::toString)
+                .toList();
     }
 
     private String name() {
