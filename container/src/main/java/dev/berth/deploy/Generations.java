@@ -111,6 +111,11 @@ final class Generations {
         return now == null ? null : now.name();
     }
 
+    int servingClasses() {
+        Generation now = serving;
+        return now == null ? 0 : now.loader.classCount();
+    }
+
     /** The generations that start, serve or drain. */
     List<Generation> open() {
         return List.copyOf(open);

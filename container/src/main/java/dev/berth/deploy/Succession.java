@@ -8,6 +8,7 @@ import dev.berth.store.Snapshot;
 import dev.berth.unloading.Verdict;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The order in which one generation follows another: beside it where it can, and otherwise after it has stopped. */
@@ -31,6 +32,7 @@ final class Succession {
 
     /** If this throws, what served before still serves, or serves again. */
     void replace(Version version) throws Refusal {
+        awaitRoom();
         boolean alone = generations.open().isEmpty() && generations.retired().isDone();
         if (!alone && version.settings().get(DeploySettings.STOP_FIRST)) {
             stopFirst(version);
@@ -110,13 +112,28 @@ final class Succession {
         }
     }
 
+    /** Redeploys can come faster than loaders unload, and running out of Metaspace would break every app. */
+    private void awaitRoom() {
+        int classes = generations.servingClasses();
+        BooleanSupplier shortOfRoom =
+                () -> (!generations.retired().isDone() || parts.unloader().awaitsVerdicts())
+                        && !parts.unloader().hasRoomFor(classes);
+        if (shortOfRoom.getAsBoolean()) {
+            Log.info(app + " waits for retired loaders to unload, since Metaspace is short");
+            waitWhile(shortOfRoom);
+        }
+    }
+
     private void awaitVerdicts() {
+        waitWhile(() -> parts.unloader().retired().stream()
+                .anyMatch(each -> each.app().equals(app) && each.verdict() == Verdict.PENDING));
+    }
+
+    private static void waitWhile(BooleanSupplier condition) {
         long deadline = System.nanoTime() + VERDICT_TIME.toNanos();
         do {
             LockSupport.parkNanos(50_000_000);
-        } while (System.nanoTime() - deadline < 0
-                && parts.unloader().retired().stream()
-                        .anyMatch(each -> each.app().equals(app) && each.verdict() == Verdict.PENDING));
+        } while (System.nanoTime() - deadline < 0 && condition.getAsBoolean());
     }
 
     /** Whether the latest start failed with these settings and today's shared loader. */

@@ -20,6 +20,12 @@ final class Metaspace {
         return usage.getMax() > 0 && usage.getCommitted() > usage.getMax() * 3 / 4;
     }
 
+    /** Whether, with a margin, there is room for this share of what is in use now. */
+    static boolean hasRoomFor(double share) {
+        MemoryUsage usage = usage();
+        return usage.getMax() < 0 || usage.getMax() - usage.getUsed() > 1.25 * share * usage.getUsed();
+    }
+
     /** The JVM does not tell what one loader takes, so its share is estimated from its number of classes. */
     static void warnIfShort(List<Retired> retained) {
         MemoryUsage usage = usage();

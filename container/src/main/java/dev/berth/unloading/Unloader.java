@@ -41,6 +41,19 @@ public final class Unloader implements AutoCloseable {
         return ledger.reports();
     }
 
+    public boolean awaitsVerdicts() {
+        return !ledger.with(Verdict.PENDING).isEmpty();
+    }
+
+    /** Whether the cap on Metaspace, if there is one, leaves room for another loader with this many classes. */
+    public boolean hasRoomFor(int classes) {
+        double all = ledger.runningClasses();
+        for (Retired each : ledger.reports()) {
+            all += each.verdict() == Verdict.UNLOADED ? 0 : each.classes();
+        }
+        return Metaspace.hasRoomFor(classes / Math.max(1, all));
+    }
+
     /**
      * The hook must not block. It makes each pool thread, idle ones too, soon call {@link ThreadLocals#dropOwn} between
      * two jobs. It runs at each retirement, and again while a loader stays.
