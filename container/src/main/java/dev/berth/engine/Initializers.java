@@ -1,5 +1,6 @@
 package dev.berth.engine;
 
+import dev.berth.problem.Log;
 import jakarta.servlet.ServletContainerInitializer;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.annotation.HandlesTypes;
@@ -7,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
+import org.jspecify.annotations.Nullable;
 
 /** Runs {@link ServletContainerInitializer}s, each with the classes that it asks for. */
 final class Initializers {
@@ -30,14 +32,24 @@ final class Initializers {
         }
         for (String name : names) {
             if (OTHER_ENGINES.stream().noneMatch(name::startsWith)) {
-                run(make(name));
+                ServletContainerInitializer initializer = make(name);
+                initializer.onStartup(classesFor(initializer), context.getServletContext());
             }
         }
     }
 
-    void run(ServletContainerInitializer initializer) throws ServletException {
+    /** The classes that its {@code @HandlesTypes} asks for, or null where there are none. */
+    @Nullable
+    Set<Class<?>> classesFor(ServletContainerInitializer initializer) {
         HandlesTypes wanted = initializer.getClass().getAnnotation(HandlesTypes.class);
-        initializer.onStartup(wanted == null ? null : handledTypes.of(wanted.value()), context.getServletContext());
+        try {
+            return wanted == null ? null : handledTypes.of(wanted.value());
+        } catch (TypeNotPresentException missing) {
+            Log.warn(context.getClassLoader() + " gives "
+                    + initializer.getClass().getName() + " no classes, since its @HandlesTypes names "
+                    + missing.typeName() + ", which is missing.");
+            return null;
+        }
     }
 
     private ServletContainerInitializer make(String name) throws ServletException {

@@ -5,11 +5,15 @@ import jakarta.websocket.CloseReason;
 import jakarta.websocket.Session;
 import jakarta.websocket.server.ServerContainer;
 import java.io.IOException;
+import java.lang.reflect.Modifier;
 import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.eclipse.jetty.ee11.websocket.jakarta.server.JakartaWebSocketServerContainer;
 import org.eclipse.jetty.ee11.websocket.jakarta.server.config.JakartaWebSocketServletContainerInitializer;
+import org.jspecify.annotations.Nullable;
 
 /** One generation's WebSockets. They are no requests, so the drain does not see them, and stopping leaves them open. */
 final class Sockets {
@@ -24,7 +28,15 @@ final class Sockets {
         // Jetty would close a quiet socket after 30 s. The specification leaves that to the app.
         made.setDefaultMaxSessionIdleTimeout(0);
         container = (JakartaWebSocketServerContainer) made;
-        initializers.run(new JakartaWebSocketServletContainerInitializer());
+        var jetty = new JakartaWebSocketServletContainerInitializer();
+        jetty.onStartup(deployable(initializers.classesFor(jetty)), context.getServletContext());
+    }
+
+    /** Jetty's initializer fails on null, and would try to instantiate a library's abstract or private classes. */
+    private static Set<Class<?>> deployable(@Nullable Set<Class<?>> found) {
+        Set<Class<?>> classes = new LinkedHashSet<>(found == null ? Set.of() : found);
+        classes.removeIf(type -> !Modifier.isPublic(type.getModifiers()) || Modifier.isAbstract(type.getModifiers()));
+        return classes;
     }
 
     void close(Duration grace) {

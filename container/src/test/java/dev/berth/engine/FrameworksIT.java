@@ -13,6 +13,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Published frameworks, unchanged. */
 class FrameworksIT {
@@ -28,12 +30,19 @@ class FrameworksIT {
         berth.close();
     }
 
-    @Test
-    void anExecutableSpringBootWarServesRedeploysAndUnloads() throws Exception {
+    /** The last row is a WAR whose pom does not mark the embedded Tomcat as provided. */
+    @ParameterizedTest
+    @CsvSource({
+        "boot4, spring-boot-starter-webmvc:4.2.0, WEB-INF/lib-provided/",
+        "boot3, spring-boot-starter-web:3.5.16, WEB-INF/lib-provided/",
+        "bundled, spring-boot-starter-web:3.5.16, WEB-INF/lib/"
+    })
+    void aSpringBootWarServesRedeploysAndUnloads(String drop, String starter, String tomcatFolder) throws Exception {
+        long unloadedBefore = berth.unloaded("shop.Shop");
         TestApp app = new TestApp();
-        for (Path jar : Published.jars("org.springframework.boot:spring-boot-starter-webmvc:4.2.0")) {
+        for (Path jar : Published.jars("org.springframework.boot:" + starter)) {
             String name = jar.getFileName().toString();
-            String folder = name.contains("tomcat") ? "WEB-INF/lib-provided/" : "WEB-INF/lib/";
+            String folder = name.contains("tomcat") ? tomcatFolder : "WEB-INF/lib/";
             app.file(folder + name, Files.readAllBytes(jar)).against(List.of(jar));
         }
         app.file("META-INF/MANIFEST.MF", """
@@ -51,12 +60,12 @@ class FrameworksIT {
                         }""");
 
         for (String item : List.of("anchor", "buoy")) {
-            berth.drop("spring", app.file("WEB-INF/classes/application.properties", "item=" + item));
-            berth.awaitText("/spring/", "{\"name\":\"" + item + "\"}");
+            berth.drop(drop, app.file("WEB-INF/classes/application.properties", "item=" + item));
+            berth.awaitText("/" + drop + "/", "{\"name\":\"" + item + "\"}");
         }
 
-        berth.awaitLog("spring#1 unloaded");
-        berth.await(() -> assertThat(berth.unloaded("shop.Shop")).isEqualTo(1));
+        berth.awaitLog(drop + "#1 unloaded");
+        berth.await(() -> assertThat(berth.unloaded("shop.Shop")).isEqualTo(unloadedBefore + 1));
     }
 
     @Test

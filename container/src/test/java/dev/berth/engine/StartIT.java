@@ -106,6 +106,30 @@ class StartIT {
     }
 
     @Test
+    void anInitializerThatAsksForAMissingTypeGetsNull() throws IOException {
+        TestApp optional = new TestApp().source("package optional; public interface Part {}");
+        TestApp plugin = plugin("p", "@HandlesTypes(optional.Part.class)", "types");
+
+        berth.drop("optional", seen().lib("p.jar", plugin.against(optional)));
+
+        berth.await(() -> assertThat(berth.text("/optional/seen")).endsWith("null"));
+        berth.awaitLog("optional#1 gives p.Init no classes, since its @HandlesTypes names optional.Part");
+    }
+
+    @Test
+    void anAppThatMentionsWebSocketsAndHasNoEndpointStarts() throws IOException {
+        berth.drop(
+                "mentions",
+                TestApp.version("1").source("package app; class Unused { jakarta.websocket.Session session; }"));
+        berth.drop("abstract", TestApp.version("1").source("""
+                        package app;
+                        public abstract class Base implements jakarta.websocket.server.ServerApplicationConfig {}"""));
+
+        berth.awaitText("/mentions/version", "1");
+        berth.awaitText("/abstract/version", "1");
+    }
+
+    @Test
     void absoluteOrderingOrdersAndLeavesOutInitializersEvenWhenMetadataIsComplete() throws IOException {
         TestApp app = seen().lib("a.jar", plugin("a", "", "\"a\""))
                 .lib("b.jar", plugin("b", "", "\"b\""))
