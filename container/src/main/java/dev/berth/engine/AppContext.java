@@ -2,13 +2,19 @@ package dev.berth.engine;
 
 import dev.berth.problem.Log;
 import jakarta.servlet.RequestDispatcher;
+import jakarta.servlet.Servlet;
 import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRegistration;
+import jakarta.servlet.ServletSecurityElement;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.File;
+import java.net.MalformedURLException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.eclipse.jetty.ee11.servlet.Dispatcher;
+import org.apache.commons.io.function.Uncheck;
 import org.eclipse.jetty.ee11.servlet.ServletChannel;
 import org.eclipse.jetty.ee11.servlet.ServletContainerInitializerHolder;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
@@ -25,13 +31,16 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ContextRequest;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.URIUtil;
+import org.eclipse.jetty.util.resource.Resource;
 import org.jspecify.annotations.Nullable;
 
 /** Jetty's context, with Berth's loader, Berth's {@link Startup}, and the specification where Jetty departs from it. */
 final class AppContext extends WebAppContext {
     final Jsp jsp;
+    final WebResources resources;
     final Set<AppRequest> open = ConcurrentHashMap.newKeySet();
     final boolean relativeRedirects;
+    private final SecuredServlets securedServlets = new SecuredServlets(this);
     private final Startup startup;
     private final Path root;
     private final String encodedPath;
@@ -40,8 +49,8 @@ final class AppContext extends WebAppContext {
         super(
                 URIUtil.encodePath(path),
                 null,
-                null,
-                RetryingHolder.newHandler(),
+                new Constraints(),
+                new AppServletHandler(),
                 new ErrorPages.OfApp(),
                 SESSIONS | SECURITY);
         this.relativeRedirects = relativeRedirects;
@@ -49,6 +58,14 @@ final class AppContext extends WebAppContext {
         this.root = root;
         this.encodedPath = path.equals("/") ? "" : URIUtil.encodePath(path);
         this.jsp = new Jsp(getServletContext(), temp);
+        // Where a link leads to the home, every file under the root would otherwise count as an alias.
+        Path realRoot = Uncheck.get(root::toRealPath);
+        setBaseResourceAsPath(realRoot);
+        this.resources = new WebResources(realRoot, this::getBaseResource);
+    }
+
+    Constraints constraints() {
+        return (Constraints) getSecurityHandler();
     }
 
     /** Jetty would wrap the loader in one of its own, which would then define the app's classes. */
@@ -77,6 +94,30 @@ final class AppContext extends WebAppContext {
         addServletContainerInitializer(new ServletContainerInitializerHolder((none, api) -> startup.initialize(this)));
         super.startWebapp();
         new Holders(getServletHandler(), getClassLoader()).checkStarted();
+        securedServlets.addConstraints();
+        constraints().index();
+        ((AppServletHandler) getServletHandler()).completeFilterMappings();
+        startup.finish();
+    }
+
+    @Override
+    public Set<String> setServletSecurity(ServletRegistration.Dynamic servlet, ServletSecurityElement security) {
+        return securedServlets.set(servlet, security);
+    }
+
+    /** The {@code ServletContext}, and so the JSP engine, finds every file through this. The path is not encoded. */
+    @Override
+    public @Nullable Resource getResource(@Nullable String path) throws MalformedURLException {
+        if (path == null || !path.startsWith("/")) {
+            throw new MalformedURLException(path);
+        }
+        return resources.find(path).stream().findFirst().orElse(null);
+    }
+
+    /** Jetty asks this for each static file that it is about to serve. */
+    @Override
+    public boolean checkAlias(String encodedPath, Resource resource) {
+        return resources.isNamed(resource, URIUtil.decodePath(encodedPath));
     }
 
     /** Listeners may have added servlets and filters by name. */
@@ -88,13 +129,26 @@ final class AppContext extends WebAppContext {
 
     @Override
     protected ContextRequest wrapRequest(Request request, Response response) {
-        String path = request.getHttpURI().getCanonicalPath();
-        String welcome = path.endsWith("/")
-                ? WelcomeFiles.find(this, URIUtil.decodePath(getContext().getPathInContext(path)))
-                : null;
-        return super.wrapRequest(welcome == null ? request : new AppRequest.Welcomed(request, welcome), response);
+        return super.wrapRequest(AppChannel.provide(this, withOwnContextPath(request)), response);
     }
 
+    /** Apps cut {@code getContextPath} off {@code getRequestURI}, which would go wrong for {@code /%73hop/admin}. */
+    private Request withOwnContextPath(Request request) {
+        HttpURI sent = request.getHttpURI();
+        String path = sent.getPath();
+        if (path.startsWith(encodedPath) && path.charAt(encodedPath.length()) == '/') {
+            return request;
+        }
+        int segments = encodedPath.split("/", -1).length;
+        String inApp = path.split("/", segments + 1)[segments];
+        return Request.serveAs(
+                request,
+                HttpURI.build(sent, encodedPath + "/" + inApp)
+                        .query(sent.getQuery())
+                        .asImmutable());
+    }
+
+    /** The path that is given to the request here is the one that its constraint, filters and servlet see. */
     @Override
     protected ServletContextRequest newServletContextRequest(
             ServletChannel channel,
@@ -102,10 +156,24 @@ final class AppContext extends WebAppContext {
             Response response,
             String path,
             MatchedResource<MappedServlet> servlet) {
-        AppRequest made = new AppRequest(this, channel, request, response, path, servlet);
+        String target = WelcomeFiles.resolve(this, path);
+        var mapped = target.equals(path) ? servlet : getServletHandler().getMatchedServlet(target);
+        AppRequest made = new AppRequest(this, channel, request, response, target, mapped);
         open.add(made);
         Request.addCompletionListener(request, failure -> open.remove(made));
         return made;
+    }
+
+    /** Overridden so that {@link AppChannel} may call it. */
+    @Override
+    protected void requestInitialized(Request request, HttpServletRequest api) {
+        super.requestInitialized(request, api);
+    }
+
+    /** Overridden so that {@link AppChannel} may call it. */
+    @Override
+    protected void requestDestroyed(Request request, HttpServletRequest api) {
+        super.requestDestroyed(request, api);
     }
 
     /** As it stands in a request's URI. Jetty would leave accents unencoded, and then no URI would begin with it. */
@@ -161,24 +229,24 @@ final class AppContext extends WebAppContext {
         }
 
         @Override
-        public @Nullable Set<String> getResourcePaths(String path) {
-            Set<String> paths = super.getResourcePaths(path);
-            return paths == null || paths.isEmpty() ? null : paths;
+        public @Nullable Set<String> getResourcePaths(@Nullable String path) {
+            Set<String> paths = path == null || !path.startsWith("/") ? Set.of() : resources.list(path);
+            return paths.isEmpty() ? null : paths;
         }
 
-        /** Jetty's own would cut the path at the length of the unencoded context path. */
         @Override
         public @Nullable RequestDispatcher getRequestDispatcher(@Nullable String target) {
-            if (target == null || !target.startsWith("/")) {
-                return null;
-            }
             try {
-                HttpURI.Mutable uri = HttpURI.build().pathQuery(URIUtil.compactPath(target));
-                String path = uri.getDecodedPath();
-                return new Dispatcher(AppContext.this, uri.path(encodedPath + uri.getPath()), path);
-            } catch (IllegalArgumentException outsideTheApp) {
+                return target == null ? null : Dispatchers.to(AppContext.this, target);
+            } catch (IllegalArgumentException refused) {
                 return null;
             }
+        }
+
+        @Override
+        public <T extends Servlet> T createServlet(Class<T> type) throws ServletException {
+            securedServlets.noteCreated(type);
+            return super.createServlet(type);
         }
 
         /** A call into another app would pass by the count of its requests, and so by its drain. */

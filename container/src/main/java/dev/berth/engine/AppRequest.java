@@ -1,6 +1,7 @@
 package dev.berth.engine;
 
 import jakarta.servlet.AsyncContext;
+import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -14,37 +15,16 @@ import org.eclipse.jetty.ee11.servlet.ServletContextResponse;
 import org.eclipse.jetty.ee11.servlet.ServletHandler.MappedServlet;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.http.HttpURI;
 import org.eclipse.jetty.http.pathmap.MatchedResource;
 import org.eclipse.jetty.server.FormFields;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.Fields;
-import org.eclipse.jetty.util.URIUtil;
+import org.jspecify.annotations.Nullable;
 
 /** A request inside an app, where Berth departs from Jetty's. */
 final class AppRequest extends ServletContextRequest {
-
-    /** A request for a folder. Mapping and security see its welcome file; the app sees the URI as it was sent. */
-    static final class Welcomed extends Request.Wrapper {
-        private final HttpURI uri;
-
-        Welcomed(Request request, String file) {
-            super(request);
-            HttpURI sent = request.getHttpURI();
-            uri = HttpURI.build(sent)
-                    .path(URIUtil.addEncodedPaths(URIUtil.encodePath(sent.getDecodedPath()), URIUtil.encodePath(file)))
-                    .param(sent.getParam())
-                    .asImmutable();
-        }
-
-        @Override
-        public HttpURI getHttpURI() {
-            return uri;
-        }
-    }
-
     AppRequest(
             AppContext context,
             ServletChannel channel,
@@ -69,9 +49,7 @@ final class AppRequest extends ServletContextRequest {
 
     @Override
     protected ServletContextResponse newServletContextResponse(Response response) {
-        return ((AppContext) getServletChannel().getServletContextHandler()).relativeRedirects
-                ? super.newServletContextResponse(response)
-                : new AppResponse(this, response);
+        return new AppResponse(this, response);
     }
 
     /**
@@ -107,19 +85,8 @@ final class AppRequest extends ServletContextRequest {
         }
 
         @Override
-        public String getRequestURI() {
-            return request.getWrapped() instanceof Welcomed welcomed
-                    ? welcomed.getWrapped().getHttpURI().getPath()
-                    : super.getRequestURI();
-        }
-
-        @Override
-        public StringBuffer getRequestURL() {
-            return request.getWrapped() instanceof Welcomed welcomed
-                    ? new StringBuffer(HttpURI.build(welcomed.getWrapped().getHttpURI())
-                            .query(null)
-                            .asString())
-                    : super.getRequestURL();
+        public @Nullable RequestDispatcher getRequestDispatcher(@Nullable String target) {
+            return super.getRequestDispatcher(Dispatchers.absolute(this, target));
         }
 
         /** Jetty's reader ignores the app's {@code request-character-encoding}. */

@@ -20,10 +20,10 @@ import org.xml.sax.SAXParseException;
 import org.xml.sax.ext.DefaultHandler2;
 
 /** Reads descriptors with the JDK's parser, whichever one the app brings. It opens nothing that they refer to. */
-final class DescriptorParser extends XmlParser {
+public final class DescriptorParser extends XmlParser {
     private @Nullable String dtd;
 
-    DescriptorParser() throws SAXException {
+    public DescriptorParser() throws SAXException {
         super(false);
         SAXParser parser = getSAXParser();
         parser.getXMLReader().setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false);
@@ -38,7 +38,7 @@ final class DescriptorParser extends XmlParser {
     }
 
     /** Parses the bytes of the file with that name. */
-    Node read(String file, byte[] bytes) throws Refusal {
+    public Node read(String file, byte[] bytes) throws Refusal {
         dtd = null;
         try {
             // Editors and templates leave blank lines before the declaration, which has done its work by now.

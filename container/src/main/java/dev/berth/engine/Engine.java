@@ -38,7 +38,6 @@ public final class Engine {
         AppContext context = new AppContext(
                 AppName.path(app), startup, root, temp, appSettings.get(EngineSettings.RELATIVE_REDIRECTS));
         context.setServer(server);
-        context.setBaseResourceAsPath(root);
         context.setTempDirectory(temp.toFile());
         context.setTempDirectoryPersistent(true);
         context.setClassLoader(loader);

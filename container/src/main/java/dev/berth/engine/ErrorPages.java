@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.Writer;
 import org.eclipse.jetty.ee11.servlet.ErrorPageErrorHandler;
 import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -16,13 +17,18 @@ final class ErrorPages {
     private ErrorPages() {}
 
     /** An exception's message can hold a query, a path or a page's source. The log has it. */
-    private static String shown(int status, String message, @Nullable Throwable cause) {
+    private static String shown(Request request, int status, String message, @Nullable Throwable cause) {
         for (Throwable each = cause; each != null; each = each.getCause()) {
             if (each instanceof HttpException refused && refused.getCode() == status && refused.getReason() != null) {
-                return refused.getReason();
+                return mayQuoteCookie(request, status) ? HttpStatus.getMessage(status) : refused.getReason();
             }
         }
         return cause == null ? message : HttpStatus.getMessage(status);
+    }
+
+    /** Jetty's reasons for a bad request quote what was bad, and a script could so read an HttpOnly cookie. */
+    private static boolean mayQuoteCookie(Request request, int status) {
+        return status == HttpStatus.BAD_REQUEST_400 && request.getHeaders().contains(HttpHeader.COOKIE);
     }
 
     /** For requests that reach no app. */
@@ -31,7 +37,7 @@ final class ErrorPages {
         protected void generateResponse(
                 Request request, Response response, int status, String message, Throwable cause, Callback callback)
                 throws IOException {
-            super.generateResponse(request, response, status, shown(status, message, cause), null, callback);
+            super.generateResponse(request, response, status, shown(request, status, message, cause), null, callback);
         }
 
         @Override
@@ -59,7 +65,7 @@ final class ErrorPages {
         protected void generateResponse(
                 Request request, Response response, int status, String message, Throwable cause, Callback callback)
                 throws IOException {
-            super.generateResponse(request, response, status, shown(status, message, cause), null, callback);
+            super.generateResponse(request, response, status, shown(request, status, message, cause), null, callback);
         }
 
         @Override

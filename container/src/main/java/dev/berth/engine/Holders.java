@@ -4,6 +4,7 @@ import jakarta.servlet.UnavailableException;
 import java.util.List;
 import java.util.Set;
 import org.eclipse.jetty.ee11.servlet.BaseHolder;
+import org.eclipse.jetty.ee11.servlet.ResourceServlet;
 import org.eclipse.jetty.ee11.servlet.ServletHandler;
 import org.eclipse.jetty.ee11.servlet.ServletHolder;
 import org.eclipse.jetty.ee11.servlet.ServletMapping;
@@ -42,6 +43,9 @@ final class Holders {
             } else if (servlet.isEnabled()) {
                 check("The servlet", servlet);
             }
+            if (isResourceServlet(servlet)) {
+                keepWithinGuards(servlet);
+            }
         }
         List.of(handler.getFilters()).forEach(filter -> check("The filter", filter));
         List.of(handler.getListeners()).forEach(listener -> check("The listener", listener));
@@ -53,6 +57,24 @@ final class Holders {
             if (servlet.getInitOrder() >= 0 && servlet.getUnavailableException() != null) {
                 throw servlet.getUnavailableException();
             }
+        }
+    }
+
+    private boolean isResourceServlet(ServletHolder servlet) {
+        Class<?> type = servlet.getHeldClass();
+        if (type == null && servlet.getClassName() != null && servlet.isEnabled()) {
+            type = Unloadable.check(loader, "The servlet", servlet.getClassName());
+        }
+        return type != null && ResourceServlet.class.isAssignableFrom(type);
+    }
+
+    /** Jetty's servlet for files must not answer one path with the file of another, whose guards it would skip. */
+    private static void keepWithinGuards(ServletHolder servlet) {
+        // This matters where WelcomeFiles has not chosen, as when a front controller hands a folder to this servlet.
+        servlet.setInitParameter("redirectWelcome", "true");
+        if (servlet.getInitParameter("baseResource") == null && servlet.getInitParameter("resourceBase") == null) {
+            // Otherwise /static/WEB-INF/web.xml would be the root's WEB-INF/web.xml.
+            servlet.setInitParameter("pathInfoOnly", "false");
         }
     }
 

@@ -2,7 +2,6 @@ package dev.berth.engine;
 
 import jakarta.servlet.Servlet;
 import jakarta.servlet.ServletException;
-import org.eclipse.jetty.ee11.servlet.ServletHandler;
 import org.eclipse.jetty.ee11.servlet.ServletHolder;
 import org.eclipse.jetty.ee11.servlet.Source;
 
@@ -10,17 +9,8 @@ import org.eclipse.jetty.ee11.servlet.Source;
 final class RetryingHolder extends ServletHolder {
     private volatile boolean initialized;
 
-    private RetryingHolder(Source source) {
+    RetryingHolder(Source source) {
         super(source);
-    }
-
-    static ServletHandler newHandler() {
-        return new ServletHandler() {
-            @Override
-            public ServletHolder newServletHolder(Source source) {
-                return new RetryingHolder(source);
-            }
-        };
     }
 
     @Override

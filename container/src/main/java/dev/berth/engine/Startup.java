@@ -72,6 +72,14 @@ final class Startup implements AutoCloseable {
         new Holders(context.getServletHandler(), loader).checkClasses();
     }
 
+    /** Follows the start of the app's listeners, filters and servlets. */
+    void finish() {
+        Sockets started = sockets;
+        if (started != null) {
+            started.upgradeAfterFilters();
+        }
+    }
+
     void closeSockets(Duration grace) {
         Sockets open = sockets;
         if (open != null) {

@@ -6,6 +6,7 @@ import static jakarta.servlet.RequestDispatcher.INCLUDE_SERVLET_PATH;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
@@ -44,7 +45,7 @@ public final class StaticFiles extends ResourceServlet {
     /** The whole path, so that an app that maps this servlet to {@code /static/*} gets its folder of that name. */
     @Override
     protected String getEncodedPathInContext(HttpServletRequest request, boolean included) {
-        String path = URIUtil.addPaths(request.getServletPath(), request.getPathInfo());
+        String path = Dispatchers.pathOf(request);
         if (included && request.getAttribute(INCLUDE_SERVLET_PATH) instanceof String servletPath) {
             path = URIUtil.addPaths(servletPath, (String) request.getAttribute(INCLUDE_PATH_INFO));
         }
@@ -57,7 +58,25 @@ public final class StaticFiles extends ResourceServlet {
             throws ServletException, IOException {
         boolean conditional =
                 request.getHeader("If-Modified-Since") != null || request.getHeader("If-None-Match") != null;
-        super.doGet(request, conditional ? new NotModifiedIsNoError(response) : response);
+        super.doGet(
+                isForWelcomeFile(request) ? asForFile(request) : request,
+                conditional ? new NotModifiedIsNoError(response) : response);
+    }
+
+    private static boolean isForWelcomeFile(HttpServletRequest request) {
+        return request.getDispatcherType() == DispatcherType.REQUEST
+                && URIUtil.decodePath(request.getRequestURI()).endsWith("/")
+                && !Dispatchers.pathOf(request).endsWith("/");
+    }
+
+    /** Jetty would take the folder's URI for that of a file with a stray slash, and redirect. */
+    private static HttpServletRequest asForFile(HttpServletRequest request) {
+        return new HttpServletRequestWrapper(request) {
+            @Override
+            public String getRequestURI() {
+                return getContextPath() + URIUtil.encodePath(Dispatchers.pathOf(this));
+            }
+        };
     }
 
     /** A file that is forwarded to, included or an error page is served whatever the method was. */

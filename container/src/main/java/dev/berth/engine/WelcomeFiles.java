@@ -2,50 +2,44 @@ package dev.berth.engine;
 
 import jakarta.servlet.Servlet;
 import org.eclipse.jetty.ee11.servlet.ServletHandler.MappedServlet;
-import org.eclipse.jetty.ee11.webapp.WebAppContext;
+import org.eclipse.jetty.ee11.servlet.ServletHolder;
 import org.eclipse.jetty.http.pathmap.PathSpecGroup;
 import org.eclipse.jetty.util.URIUtil;
-import org.eclipse.jetty.util.resource.Resource;
-import org.eclipse.jetty.util.resource.Resources;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses the welcome file before the request is mapped. Jetty would forward to it from the default servlet: past the
- * file's filters and security constraints, and not at all in an app that maps {@code /} to a servlet of its own.
+ * Chooses the welcome file before a request or dispatch is mapped. Jetty would forward to it from the default servlet:
+ * past the file's filters and security constraints, and not at all in an app that maps {@code /} to a servlet of its own.
  */
 final class WelcomeFiles {
     private WelcomeFiles() {}
 
-    /** The welcome file for a decoded path that ends in a slash, relative to it. Files come first, then servlets. */
-    static @Nullable String find(WebAppContext context, String folder) {
+    /** The path of a folder's welcome file, where it has one, and otherwise the path itself. Both are decoded. */
+    static String resolve(AppContext context, String path) {
         String[] names = context.getWelcomeFiles();
-        if (names == null || group(mapped(context, folder)) != PathSpecGroup.DEFAULT) {
-            return null;
+        if (names == null || !path.endsWith("/") || isClaimedByApp(context, path)) {
+            return path;
         }
-        Resource base = context.getBaseResource();
         for (String name : names) {
-            if (Resources.isReadableFile(base.resolve(URIUtil.encodePath(URIUtil.addPaths(folder, name))))) {
-                return name;
+            if (context.resources.isFile(URIUtil.addPaths(path, name))) {
+                return URIUtil.addPaths(path, name);
             }
         }
         for (String name : names) {
-            MappedServlet mapped = mapped(context, URIUtil.addPaths(folder, name));
-            Class<? extends Servlet> servlet =
-                    mapped == null ? null : mapped.getServletHolder().getHeldClass();
-            boolean needsFile =
-                    servlet == StaticFiles.class || (servlet == Pages.class && group(mapped) != PathSpecGroup.EXACT);
-            if (group(mapped) != PathSpecGroup.DEFAULT && !needsFile) {
-                return name;
+            if (isClaimedByApp(context, URIUtil.addPaths(path, name))) {
+                return URIUtil.addPaths(path, name);
             }
         }
-        return null;
+        return path;
     }
 
-    private static @Nullable MappedServlet mapped(WebAppContext context, String path) {
-        return context.getServletHandler().getMappedServlet(path);
-    }
-
-    private static PathSpecGroup group(@Nullable MappedServlet mapped) {
-        return mapped == null ? PathSpecGroup.DEFAULT : mapped.getPathSpec().getGroup();
+    /** Whether the path is mapped, and not just by default, to a servlet that answers it without such a file. */
+    private static boolean isClaimedByApp(AppContext context, String path) {
+        MappedServlet mapped = context.getServletHandler().getMappedServlet(path);
+        if (mapped == null || mapped.getPathSpec().getGroup() == PathSpecGroup.DEFAULT) {
+            return false;
+        }
+        ServletHolder holder = mapped.getServletHolder();
+        Class<? extends Servlet> servlet = holder.getHeldClass();
+        return servlet != StaticFiles.class && (servlet != Pages.class || holder.getForcedPath() != null);
     }
 }

@@ -13,6 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** For an app that declares no method: it challenges nobody, but {@code request.login} works, as on Tomcat. */
 final class CodeLogin extends LoginAuthenticator {
+    private final Realm realm;
+
+    CodeLogin(Realm realm) {
+        this.realm = realm;
+    }
+
     @Override
     public String getAuthenticationType() {
         return "NONE";
@@ -24,7 +30,9 @@ final class CodeLogin extends LoginAuthenticator {
         UserIdentity user = super.login(name, password, request, response);
         if (user != null) {
             var login = newSessionAuthentication(getAuthenticationType(), user, null);
-            request.getSession(true).setAttribute(AUTHENTICATED_ATTRIBUTE, login);
+            Session session = request.getSession(true);
+            realm.notePassword(session, user);
+            session.setAttribute(AUTHENTICATED_ATTRIBUTE, login);
         }
         return user;
     }
@@ -39,6 +47,7 @@ final class CodeLogin extends LoginAuthenticator {
 
     @Override
     public @Nullable AuthenticationState validateRequest(Request request, Response response, Callback callback) {
+        realm.endLoginIfPasswordChanged(request);
         Session session = request.getSession(false);
         return session != null
                         && session.isValid()

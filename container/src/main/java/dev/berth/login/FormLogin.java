@@ -1,8 +1,16 @@
 package dev.berth.login;
 
+import dev.berth.engine.CanonicalPath;
+import dev.berth.engine.Constraints;
+import dev.berth.engine.Redirects;
+import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
+import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpMethod;
+import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.security.AuthenticationState;
 import org.eclipse.jetty.security.SecurityHandler;
 import org.eclipse.jetty.security.ServerAuthException;
@@ -13,24 +21,54 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.Session;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.Fields;
+import org.eclipse.jetty.util.URIUtil;
 import org.jspecify.annotations.Nullable;
 
 /** FORM login, which redirects to the app's pages, or forwards where no browser could ask for them. */
 final class FormLogin extends FormAuthenticator {
-    FormLogin(Configuration app) {
-        super(null, null, hasHiddenPage(app));
+    private static final Pattern NOT_IN_A_URL = Pattern.compile("[^!-~]+");
+
+    private final Realm realm;
+    private final Constraints constraints;
+    /** The decoded paths of the login page and the error page. */
+    private final List<String> pages;
+
+    FormLogin(Realm realm, Constraints constraints) {
+        super(null, null, pagesOf(constraints).stream().anyMatch(FormLogin::isHidden));
+        this.realm = realm;
+        this.constraints = constraints;
+        this.pages = pagesOf(constraints);
     }
 
     @Override
-    public UserIdentity login(String name, Object password, Request request, Response response) {
+    public @Nullable UserIdentity login(String name, Object password, Request request, Response response) {
         renewIdAtNextLogin(request);
-        return super.login(name, password, request, response);
+        UserIdentity user = super.login(name, password, request, response);
+        if (user != null) {
+            realm.notePassword(request.getSession(true), user);
+        }
+        return user;
+    }
+
+    /** A folder that is declared as {@code /login} redirects to {@code /login/}, which must not need a login either. */
+    @Override
+    public boolean isLoginOrErrorPage(String encodedPath) {
+        String path = URIUtil.decodePath(encodedPath);
+        return pages.stream().anyMatch(page -> path.equals(page) || (path.equals(page + "/") && isFolder(page)));
+    }
+
+    /** Jetty passes the target of each of its redirects through this method. */
+    @Override
+    protected String encodeURL(String url, Request request) {
+        String encoded = NOT_IN_A_URL.matcher(url).replaceAll(text -> URIUtil.encodePath(text.group()));
+        return Redirects.location(request, super.encodeURL(encoded, request));
     }
 
     /** Another site's form must not be carried out once the user has logged in. */
     @Override
     public @Nullable AuthenticationState validateRequest(Request request, Response response, Callback callback)
             throws ServerAuthException {
+        realm.endLoginIfPasswordChanged(request);
         boolean foreign = HttpMethod.POST.is(request.getMethod())
                 && request.getHeaders().contains("Sec-Fetch-Site", "cross-site")
                 && !isJSecurityCheck(Request.getPathInContext(request));
@@ -44,7 +82,15 @@ final class FormLogin extends FormAuthenticator {
         boolean saved = session != null && session.getAttribute(__J_POST) instanceof Fields form && !form.isEmpty();
         Request prepared = super.prepareRequest(request, state);
         boolean restored = saved && session != null && session.getAttribute(__J_POST) == null;
-        return restored && HttpMethod.GET.is(request.getMethod()) ? as(HttpMethod.POST, prepared) : prepared;
+        if (!restored || !HttpMethod.GET.is(request.getMethod())) {
+            return prepared;
+        }
+        Request post = as(HttpMethod.POST, prepared);
+        if (!constraints.permits(post, state)) {
+            // The request has passed as a GET, and a constraint may ask for another role to POST.
+            throw new HttpException.RuntimeException(HttpStatus.FORBIDDEN_403);
+        }
+        return post;
     }
 
     /** Jetty renews an id once only, so whoever knew it as one user would share the next user's login. */
@@ -64,9 +110,19 @@ final class FormLogin extends FormAuthenticator {
         };
     }
 
-    private static boolean hasHiddenPage(Configuration app) {
+    private static List<String> pagesOf(Configuration app) {
         return Stream.of(__FORM_LOGIN_PAGE, __FORM_ERROR_PAGE)
-                .map(key -> String.valueOf(app.getParameter(key)).toUpperCase(Locale.ROOT))
-                .anyMatch(page -> page.startsWith("/WEB-INF/"));
+                .map(app::getParameter)
+                .filter(page -> page != null && !page.isBlank())
+                .map(page -> CanonicalPath.decode("/" + page.split("\\?", 2)[0]))
+                .toList();
+    }
+
+    private static boolean isHidden(String page) {
+        return page.toUpperCase(Locale.ROOT).matches("/(WEB|META)-INF/.*");
+    }
+
+    private static boolean isFolder(String page) {
+        return ServletContextHandler.getCurrentServletContext().getResourcePaths(page) != null;
     }
 }

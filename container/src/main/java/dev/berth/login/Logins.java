@@ -1,12 +1,12 @@
 package dev.berth.login;
 
 import dev.berth.config.Home;
+import dev.berth.engine.Constraints;
 import dev.berth.problem.Log;
 import java.util.Locale;
 import java.util.Objects;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.eclipse.jetty.security.Authenticator;
-import org.eclipse.jetty.security.SecurityHandler;
 
 /** Lets each app check logins against {@code conf/users}, which is not read until one needs it. */
 public final class Logins {
@@ -18,13 +18,14 @@ public final class Logins {
 
     /** Call it before the context starts. */
     public void install(WebAppContext context) {
-        SecurityHandler security = context.getSecurityHandler();
-        security.setLoginService(new Realm(users, security));
-        security.setAuthenticatorFactory(
-                (server, scope, declared) -> authenticator(context.getContextPath(), declared));
+        Constraints constraints = (Constraints) context.getSecurityHandler();
+        Realm realm = new Realm(users, constraints);
+        constraints.setLoginService(realm);
+        constraints.setAuthenticatorFactory(
+                (server, scope, declared) -> authenticator(context.getContextPath(), realm, constraints));
     }
 
-    private Authenticator authenticator(String path, Authenticator.Configuration declared) {
+    private Authenticator authenticator(String path, Realm realm, Constraints declared) {
         String method = Objects.toString(declared.getAuthenticationType(), "").toUpperCase(Locale.ROOT);
         if (method.equals("BASIC") || method.equals("FORM")) {
             if (users.isEmpty()) {
@@ -32,13 +33,13 @@ public final class Logins {
                         "the app at " + path + " declares a login, and conf/users has no users, so it admits nobody.",
                         "Add one with: berth user add NAME --role ROLE");
             }
-            return method.equals("BASIC") ? new BasicLogin() : new FormLogin(declared);
+            return method.equals("BASIC") ? new BasicLogin() : new FormLogin(realm, declared);
         }
         if (!method.isEmpty() && !method.equals("NONE")) {
             Log.warn(
                     "the app at " + path + " declares " + method + " login, so its protected pages admit nobody.",
                     "Berth has BASIC and FORM. Change auth-method in web.xml.");
         }
-        return new CodeLogin();
+        return new CodeLogin(realm);
     }
 }

@@ -6,6 +6,7 @@ import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.concurrent.Semaphore;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
@@ -16,16 +17,20 @@ final class PasswordHash {
     private static final String SCHEME = "pbkdf2-sha256";
     private static final int ROUNDS = 600_000;
     private static final int BYTES = 32;
+    /** Longer than in Berth 0.1.0, which is how {@link #predatesFingerprints} knows a password that was set since. */
+    private static final int SALT_BYTES = 32;
+
     /** A flood of wrong passwords must leave processors to the apps. */
     private static final Semaphore HASHING =
             new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 2), true);
 
     /** Matches nothing, as slowly as a real hash, so that timing does not tell which names exist. */
-    static final PasswordHash NOBODY = new PasswordHash(ROUNDS, new byte[16], new byte[BYTES]);
+    static final PasswordHash NOBODY = new PasswordHash(ROUNDS, new byte[SALT_BYTES], new byte[BYTES]);
 
     private final int rounds;
     private final byte[] salt;
     private final byte[] hash;
+    private final String fingerprint;
     /** A fast digest of the password that has matched, since BASIC sends it with every request. Never stored. */
     private volatile byte @Nullable [] proven;
 
@@ -33,10 +38,11 @@ final class PasswordHash {
         this.rounds = rounds;
         this.salt = salt;
         this.hash = hash;
+        this.fingerprint = HexFormat.of().formatHex(fast(text()), 0, 16);
     }
 
     static PasswordHash of(String password) {
-        byte[] salt = new byte[16];
+        byte[] salt = new byte[SALT_BYTES];
         new SecureRandom().nextBytes(salt);
         return new PasswordHash(ROUNDS, salt, slow(password, salt, ROUNDS));
     }
@@ -71,6 +77,16 @@ final class PasswordHash {
         } finally {
             HASHING.release();
         }
+    }
+
+    /** Changes whenever a password is set, even to the same one. Without the salt it tells nothing of the password. */
+    String fingerprint() {
+        return fingerprint;
+    }
+
+    /** Whether this hash may be older than a stored login that carries no fingerprint. */
+    boolean predatesFingerprints() {
+        return salt.length != SALT_BYTES;
     }
 
     String text() {

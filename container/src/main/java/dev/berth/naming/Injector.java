@@ -17,7 +17,6 @@ import org.eclipse.jetty.ee11.annotations.MultiPartConfigAnnotationHandler;
 import org.eclipse.jetty.ee11.annotations.PostConstructAnnotationHandler;
 import org.eclipse.jetty.ee11.annotations.PreDestroyAnnotationHandler;
 import org.eclipse.jetty.ee11.annotations.RunAsAnnotationHandler;
-import org.eclipse.jetty.ee11.annotations.ServletSecurityAnnotationHandler;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.eclipse.jetty.util.DecoratedObjectFactory;
 import org.eclipse.jetty.util.Decorator;
@@ -42,8 +41,7 @@ final class Injector implements Decorator {
                         new PostConstructAnnotationHandler(context),
                         new PreDestroyAnnotationHandler(context),
                         new DeclareRolesAnnotationHandler(context),
-                        new MultiPartConfigAnnotationHandler(context),
-                        new ServletSecurityAnnotationHandler(context))
+                        new MultiPartConfigAnnotationHandler(context))
                 .forEach(introspector::registerHandler);
     }
 

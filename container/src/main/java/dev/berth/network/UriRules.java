@@ -1,13 +1,18 @@
 package dev.berth.network;
 
+import dev.berth.engine.CanonicalPath;
+import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.http.HttpScheme;
+import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.HttpURI;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.http.UriCompliance.Violation;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.Request;
 
-/** Takes the URIs that the Servlet specification allows and Jetty refuses. Encoded slashes and dots stay refused. */
+/** Settles a request's path and scheme before anything else looks at them. */
 final class UriRules {
+    /** Jetty refuses {@code %25} in case something decodes a path twice. In Berth nothing does. */
     private static final UriCompliance ALLOWED = UriCompliance.DEFAULT.with("berth", Violation.AMBIGUOUS_PATH_ENCODING);
 
     private UriRules() {}
@@ -15,40 +20,55 @@ final class UriRules {
     static void apply(HttpConfiguration http) {
         http.setUriCompliance(ALLOWED);
         http.setRedirectUriCompliance(null); // Where an app sends its users is the app's business.
-        http.addCustomizer((request, responseHeaders) -> withoutEmptySegments(request));
+        http.addCustomizer((request, responseHeaders) -> withSchemeOfConnection(withNormalPath(request)));
     }
 
-    /** Before routing and security, so that all of them see the one path. */
-    private static Request withoutEmptySegments(Request request) {
+    private static Request withNormalPath(Request request) {
         HttpURI sent = request.getHttpURI();
-        if (!sent.hasViolation(Violation.AMBIGUOUS_EMPTY_SEGMENT)) {
+        String path = sent.getPath();
+        if (path == null || !path.startsWith("/")) {
+            return request; // OPTIONS * and CONNECT, which reach no app.
+        }
+        String normal = normalize(path);
+        if (normal.equals(path) || isRefusedByJetty(sent)) {
             return request;
         }
-        HttpURI uri = compacted(sent);
-        // Jetty refuses the request as it was sent. An encoded slash must never get past, for it would evade
-        // constraints.
-        if (!uri.getViolations().stream().allMatch(ALLOWED::allows)) {
+        return Request.serveAs(
+                request, HttpURI.build(sent, normal).query(sent.getQuery()).asImmutable());
+    }
+
+    private static String normalize(String path) {
+        try {
+            return CanonicalPath.normalize(path);
+        } catch (IllegalArgumentException refused) {
+            throw new HttpException.RuntimeException(HttpStatus.BAD_REQUEST_400, refused.getMessage());
+        }
+    }
+
+    /** Jetty checks the URI after this class has seen it, and a new URI would hide a fragment, for example. */
+    private static boolean isRefusedByJetty(HttpURI sent) {
+        return sent.getViolations().stream()
+                .anyMatch(violation -> violation != Violation.AMBIGUOUS_EMPTY_SEGMENT && !ALLOWED.allows(violation));
+    }
+
+    /** Jetty would take {@code GET https://host/} for secure on a plain connection. */
+    private static Request withSchemeOfConnection(Request request) {
+        boolean secure = request.getConnectionMetaData().isSecure();
+        HttpScheme scheme = secure ? HttpScheme.HTTPS : HttpScheme.HTTP;
+        if (scheme.is(request.getHttpURI().getScheme())) {
             return request;
         }
+        HttpURI uri = HttpURI.build(request.getHttpURI()).scheme(scheme).asImmutable();
         return new Request.Wrapper(request) {
             @Override
             public HttpURI getHttpURI() {
                 return uri;
             }
-        };
-    }
 
-    /** Parsed anew, since a URI that is made from parts is neither checked nor normalised. */
-    private static HttpURI compacted(HttpURI sent) {
-        try {
-            return HttpURI.build(sent.getPath().replaceAll("/{2,}", "/"))
-                    .scheme(sent.getScheme())
-                    .host(sent.getHost())
-                    .port(sent.getPort())
-                    .query(sent.getQuery())
-                    .asImmutable();
-        } catch (IllegalArgumentException aboveTheRoot) {
-            return sent;
-        }
+            @Override
+            public boolean isSecure() {
+                return secure;
+            }
+        };
     }
 }

@@ -56,8 +56,9 @@ final class HealthCheck extends LocalConnector {
     /** The status, or 0 where none came. */
     private int ask(String target, long nanos) throws InterruptedException {
         try {
+            // Jetty takes this scheme's word that the request is secure, so a CONFIDENTIAL page can answer it.
             String answer = getResponse(
-                    "GET " + target + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n",
+                    "GET https://localhost" + target + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n",
                     nanos,
                     TimeUnit.NANOSECONDS);
             HttpTester.Response response = answer == null ? null : HttpTester.parseResponse(answer);

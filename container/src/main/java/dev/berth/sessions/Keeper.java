@@ -1,7 +1,9 @@
 package dev.berth.sessions;
 
+import jakarta.servlet.SessionTrackingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.TimeUnit;
@@ -30,6 +32,13 @@ abstract class Keeper extends SessionHandler {
         setHttpOnly(true);
         setSameSite(HttpCookie.SameSite.LAX);
         setMaxInactiveInterval((int) TimeUnit.MINUTES.toSeconds(30));
+        setSessionTrackingModes(getDefaultSessionTrackingModes());
+    }
+
+    /** An id in a URL ends up in logs, bookmarks and Referer headers, so an app has to ask for that. */
+    @Override
+    public final Set<SessionTrackingMode> getDefaultSessionTrackingModes() {
+        return Set.of(SessionTrackingMode.COOKIE);
     }
 
     /** The session, entered for one request. No other generation has it, and no other request is claiming it. */
@@ -195,7 +204,7 @@ abstract class Keeper extends SessionHandler {
                 ids.add(cookie.getValue());
             }
         }
-        String parameters = request.getHttpURI().getParam();
+        String parameters = isUsingUriParameters() ? request.getHttpURI().getParam() : null;
         String prefix = getSessionIdPathParameterName() + "=";
         for (String parameter : parameters == null ? new String[0] : parameters.split(";", -1)) {
             if (parameter.startsWith(prefix)) {

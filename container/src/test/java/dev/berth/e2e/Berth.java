@@ -133,11 +133,21 @@ public final class Berth implements AutoCloseable {
     }
 
     public Result cliWithInput(String input, String... words) throws IOException, InterruptedException {
+        List<String> withHome = new ArrayList<>(List.of(words));
+        withHome.addAll(List.of("--home", home.toString()));
+        return run(input, withHome);
+    }
+
+    /** Runs a command in this home, and does not name the home. */
+    public Result cliWithoutHome(String... words) throws IOException, InterruptedException {
+        return run("", List.of(words));
+    }
+
+    private Result run(String input, List<String> words) throws IOException, InterruptedException {
         List<String> command = java();
         command.addAll(jvm);
         command.addAll(List.of("-jar", JAR.toString()));
-        command.addAll(List.of(words));
-        command.addAll(List.of("--home", home.toString()));
+        command.addAll(words);
         Path out = Files.createTempFile(home, "out", "");
         Path err = Files.createTempFile(home, "err", "");
         Process child = builder(command)

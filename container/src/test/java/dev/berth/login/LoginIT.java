@@ -5,20 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.e2e.Berth;
+import dev.berth.e2e.RawHttp;
 import dev.berth.e2e.TestApp;
 import io.restassured.response.Response;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
-import org.eclipse.jetty.http.HttpTester;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LoginIT {
     private static final byte[] USERS =
@@ -27,6 +27,8 @@ class LoginIT {
             alice:%1$s:staff
             guest:%1$s:
             leaver:%1$s:staff
+            changer:%1$s:staff
+            returner:%1$s:staff
             jörg:%2$s:staff
             """.formatted(UsersTest.WONDER, UsersTest.UMLAUTS).getBytes(UTF_8);
 
@@ -39,6 +41,17 @@ class LoginIT {
                 .drop("basic", app("<auth-method>BASIC</auth-method><realm-name>Shop</realm-name>"))
                 .drop("form", form("/"))
                 .drop("hidden", form("/WEB-INF/"))
+                .drop("relative", form("/"))
+                .appSettings("relative", "relative-redirects=true")
+                .drop("folder", closed("/login/"))
+                .drop("no-slash", closed("/login"))
+                .drop("café", closed("/log in/index.html"))
+                .drop("in-place", closed("/WEB-INF/login/"))
+                .drop(
+                        "urls",
+                        form(
+                                "/",
+                                "<session-config><tracking-mode>URL</tracking-mode><tracking-mode>COOKIE</tracking-mode></session-config>"))
                 .drop("digest", app("<auth-method>DIGEST</auth-method>"))
                 .drop("code", app(""))
                 .start();
@@ -81,7 +94,7 @@ class LoginIT {
     }
 
     @Test
-    void noSpellingOfAPathPassesItsConstraint() throws IOException {
+    void noSpellingOfAPathPassesItsConstraint() {
         for (String path : List.of("//basic//private//who", "/basic/x//../private/who", "/basic/%70rivate/who")) {
             assertThat(raw(path)).as(path).isEqualTo(401);
         }
@@ -178,9 +191,136 @@ class LoginIT {
     }
 
     @Test
+    void aNewPasswordEndsThatUsersLoginsAndNobodyElses() throws Exception {
+        String byForm = logIn(berth, "/form", "none", "changer", "wonder").cookie("JSESSIONID");
+        String byCode = berth.get("/code/in?name=changer").cookie("JSESSIONID");
+        String other = logIn(berth, "/form", "none", "alice", "wonder").cookie("JSESSIONID");
+        assertThat(who(berth, "/code", byCode).asString()).isEqualTo("changer true");
+
+        assertThat(berth.cliWithInput("new\n", "user", "add", "changer", "--replace")
+                        .exit())
+                .isZero();
+
+        assertThat(who(berth, "/form", byForm).statusCode()).isEqualTo(302);
+        assertThat(who(berth, "/code", byCode).statusCode()).isEqualTo(403);
+        assertThat(who(berth, "/form", other).asString()).isEqualTo("alice true");
+        String again = logIn(berth, "/form", byForm, "changer", "new").cookie("JSESSIONID");
+        assertThat(who(berth, "/form", again).asString()).isEqualTo("changer true");
+    }
+
+    @Test
+    void removingAndAddingAUserEndsTheLoginEvenWithTheSamePassword() throws Exception {
+        String session = logIn(berth, "/form", "none", "returner", "wonder").cookie("JSESSIONID");
+
+        assertThat(berth.cli("user", "remove", "returner").exit()).isZero();
+        assertThat(berth.cliWithInput("wonder\n", "user", "add", "returner", "--role", "staff")
+                        .exit())
+                .isZero();
+
+        assertThat(who(berth, "/form", session).statusCode()).isEqualTo(302);
+    }
+
+    /** Berth 0.1.0 stored these logins, which never expire: two of alice and one of leaver. */
+    @Test
+    void aLoginStoredWithoutAFingerprintHoldsUntilThePasswordChanges(@TempDir Path home) throws Exception {
+        byte[] stored = Files.readAllBytes(Path.of("src/test/resources/logins-0.1.0/sessions.bin"));
+        List<String> ids = Files.readAllLines(Path.of("src/test/resources/logins-0.1.0/ids.txt"));
+        try (Berth own = new Berth(home)
+                .put("conf/users", USERS)
+                .put("data/form/sessions/sessions.bin", stored)
+                .drop("form", form("/"))
+                .start()) {
+            assertThat(who(own, "/form", ids.get(0)).asString()).isEqualTo("alice true");
+
+            assertThat(own.cliWithInput("new\n", "user", "add", "alice", "--replace")
+                            .exit())
+                    .isZero();
+
+            assertThat(who(own, "/form", ids.get(0)).statusCode())
+                    .as("used since the upgrade")
+                    .isEqualTo(302);
+            assertThat(who(own, "/form", ids.get(1)).statusCode())
+                    .as("idle since the upgrade")
+                    .isEqualTo(302);
+            assertThat(who(own, "/form", ids.get(2)).asString()).isEqualTo("leaver true");
+        }
+    }
+
+    @Test
+    void formRedirectsAreAbsoluteOrRelativeLikeAnyOther() {
+        Response challenge = berth.get("/form/private/who?a=b");
+        String session = challenge.cookie("JSESSIONID");
+
+        assertThat(challenge.header("Location")).isEqualTo(berth.url("/form/login.html"));
+        assertThat(logIn(berth, "/form", session, "alice", "wrong").header("Location"))
+                .isEqualTo(berth.url("/form/error.html"));
+        assertThat(logIn(berth, "/form", session, "alice", "wonder").header("Location"))
+                .isEqualTo(berth.url("/form/private/who?a=b"));
+        assertThat(berth.get("/relative/private/who").header("Location")).isEqualTo("/relative/login.html");
+        assertThat(RawHttp.get(berth, "/form/private/who", "X-Forwarded-Proto: https")
+                        .get("Location"))
+                .isEqualTo("/form/login.html");
+    }
+
+    @Test
+    void theSessionIdIsInAUrlOnlyWhereTheAppAsksForThat() {
+        String session = logIn(berth, "/form", "none", "alice", "wonder").cookie("JSESSIONID");
+        assertThat(berth.text("/form/link")).isEqualTo("/next");
+        assertThat(raw("/form/private/who;jsessionid=" + session)).isEqualTo(302);
+
+        String tracked = logIn(berth, "/urls", "none", "alice", "wonder").cookie("JSESSIONID");
+        assertThat(berth.text("/urls/link")).startsWith("/next;jsessionid=");
+        assertThat(raw("/urls/private/who;jsessionid=" + tracked)).isEqualTo(200);
+    }
+
+    @Test
+    void noErrorPageShowsACookie() {
+        String first = berth.get("/urls/link").cookie("JSESSIONID");
+        String second = berth.get("/urls/link").cookie("JSESSIONID");
+
+        for (String type : List.of("text/html", "text/plain", "application/json")) {
+            var twoCookies = RawHttp.get(
+                    berth, "/urls/link", "Accept: " + type, "Cookie: JSESSIONID=" + first + "; JSESSIONID=" + second);
+            var cookieAndUrl = RawHttp.get(
+                    berth, "/urls/link;jsessionid=" + second, "Accept: " + type, "Cookie: JSESSIONID=" + first);
+
+            for (var refused : List.of(twoCookies, cookieAndUrl)) {
+                assertThat(refused.getStatus()).isEqualTo(400);
+                assertThat(refused.getContent()).contains("Bad Request").doesNotContain(first);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/folder", "/no-slash", "/caf%C3%A9", "/in-place"})
+    void aLoginPageIsReachedUnderAConstraintOnEverything(String app) {
+        Response answer = berth.get(app + "/");
+        String session = answer.cookie("JSESSIONID");
+        for (int redirects = 0; redirects < 2 && answer.statusCode() == 302; redirects++) {
+            String location = answer.header("Location").replace(berth.url(""), "");
+            answer = berth.given().cookie("JSESSIONID", session).get(location);
+        }
+
+        assertThat(answer.asString()).isEqualTo("log in");
+        assertThat(logIn(berth, app, session, "alice", "wonder").header("Location"))
+                .isEqualTo(berth.url(app + "/"));
+    }
+
+    @Test
+    void aPostThatMetTheLoginStillNeedsTheRoleToPost() {
+        String before =
+                berth.given().formParam("item", "7").post("/folder/order").cookie("JSESSIONID");
+        String session = logIn(berth, "/folder", before, "alice", "wonder").cookie("JSESSIONID");
+
+        var browser = berth.given().cookie("JSESSIONID", session);
+        assertThat(browser.get("/folder/order").statusCode()).isEqualTo(403);
+        assertThat(browser.get("/folder/order").asString()).isEqualTo("GET");
+    }
+
+    @Test
     void anAppWithNoMethodCanLogInFromCode() {
         assertThat(berth.get("/code/private/who").statusCode()).isEqualTo(403);
-        String session = berth.get("/code/in").cookie("JSESSIONID");
+        String session = berth.get("/code/in?name=alice").cookie("JSESSIONID");
         assertThat(who(berth, "/code", session).asString()).isEqualTo("alice true");
 
         assertThat(berth.given().cookie("JSESSIONID", session).get("/code/out").statusCode())
@@ -215,7 +355,35 @@ class LoginIT {
     }
 
     private static TestApp form(String folder) {
-        return app("""
+        return form(folder, "");
+    }
+
+    /** All of it needs a login, and only an admin may post. */
+    private static TestApp closed(String loginPage) {
+        return new TestApp()
+                .file("login/index.html", "log in")
+                .file("log in/index.html", "log in")
+                .file("WEB-INF/login/index.html", "log in")
+                .file("index.html", "home")
+                .servlet("Order", "/order", "out.print(request.getMethod());")
+                .webXml("""
+                        <security-constraint>
+                          <web-resource-collection><url-pattern>/*</url-pattern>
+                            <http-method-omission>POST</http-method-omission></web-resource-collection>
+                          <auth-constraint><role-name>staff</role-name></auth-constraint>
+                        </security-constraint>
+                        <security-constraint>
+                          <web-resource-collection><url-pattern>/*</url-pattern>
+                            <http-method>POST</http-method></web-resource-collection>
+                          <auth-constraint><role-name>admin</role-name></auth-constraint>
+                        </security-constraint>
+                        <login-config><auth-method>FORM</auth-method><form-login-config>
+                          <form-login-page>%1$s</form-login-page><form-error-page>%1$s</form-error-page>
+                        </form-login-config></login-config>""".formatted(loginPage));
+    }
+
+    private static TestApp form(String folder, String moreXml) {
+        return app(moreXml, """
                         <auth-method>FORM</auth-method><form-login-config>
                         <form-login-page>%1$slogin.html</form-login-page><form-error-page>%1$serror.html</form-error-page>
                         </form-login-config>""".formatted(folder))
@@ -224,6 +392,10 @@ class LoginIT {
     }
 
     private static TestApp app(String loginConfig) {
+        return app("", loginConfig);
+    }
+
+    private static TestApp app(String moreXml, String loginConfig) {
         return new TestApp()
                 .servlet(
                         "Who",
@@ -241,9 +413,10 @@ class LoginIT {
                                 r.getWriter().print("in");
                             }
                         }""")
-                .servlet("In", "/in", "request.login(\"alice\", \"wonder\");")
+                .servlet("In", "/in", "request.login(request.getParameter(\"name\"), \"wonder\");")
                 .servlet("Out", "/out", "request.logout();")
-                .webXml("""
+                .servlet("Link", "/link", "request.getSession(); out.print(response.encodeURL(\"/next\"));")
+                .webXml(moreXml + """
                         <security-constraint>
                           <web-resource-collection>
                             <web-resource-name>private</web-resource-name><url-pattern>/private/*</url-pattern>
@@ -254,13 +427,8 @@ class LoginIT {
                         <login-config>%s</login-config>""".formatted(loginConfig));
     }
 
-    /** A client library would tidy the path. */
-    private static int raw(String path) throws IOException {
-        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), berth.port())) {
-            socket.getOutputStream().write(("GET " + path + " HTTP/1.0\r\n\r\n").getBytes(UTF_8));
-            return HttpTester.parseResponse(HttpTester.from(socket.getInputStream()))
-                    .getStatus();
-        }
+    private static int raw(String path) {
+        return RawHttp.get(berth, path).getStatus();
     }
 
     private static Response basic(String credentials, Charset charset) {

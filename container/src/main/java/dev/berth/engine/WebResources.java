@@ -1,0 +1,79 @@
+package dev.berth.engine;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.eclipse.jetty.util.URIUtil;
+import org.eclipse.jetty.util.resource.PathResource;
+import org.eclipse.jetty.util.resource.Resource;
+
+/**
+ * The files of an app's root and of its jars' {@code META-INF/resources}, by decoded path. A path finds a file only by
+ * that file's exact name, so no string leads out of the root or around a constraint.
+ */
+final class WebResources {
+    private final Supplier<Resource> bases;
+    private final ExactNames names;
+
+    WebResources(Path realRoot, Supplier<Resource> bases) {
+        this.bases = bases;
+        this.names = new ExactNames(realRoot);
+    }
+
+    /** What has this path, in the root first and then in the jars. */
+    List<Resource> find(String path) {
+        String normal = URIUtil.normalizePath(path.replaceAll("/{2,}", "/"));
+        List<Resource> found = new ArrayList<>();
+        if (normal == null) {
+            return found; // It leads above the root.
+        }
+        for (Resource base : bases.get()) {
+            try {
+                Resource resource = base.resolve(URIUtil.encodePath(normal));
+                if (resource != null && resource.exists() && isNamed(resource, normal)) {
+                    found.add(resource);
+                }
+            } catch (IllegalArgumentException noFileHasSuchAName) {
+                // For example, it has a NUL character.
+            }
+        }
+        return found;
+    }
+
+    boolean isFile(String path) {
+        List<Resource> found = find(path);
+        return !found.isEmpty() && !found.get(0).isDirectory();
+    }
+
+    /** The paths of what a folder holds. Those of folders end in a slash. */
+    Set<String> list(String folder) {
+        String prefix = folder.endsWith("/") ? folder : folder + "/";
+        Set<String> paths = new TreeSet<>();
+        for (Resource part : find(prefix)) {
+            part.list().forEach(each -> paths.add(prefix + each.getFileName() + (each.isDirectory() ? "/" : "")));
+        }
+        return paths;
+    }
+
+    /** Whether a resource that Jetty has found for a path has just that name. A folder may have parts in several jars. */
+    boolean isNamed(Resource resource, String path) {
+        for (Resource part : resource) {
+            Path real = part instanceof PathResource file ? file.getRealPath() : null;
+            boolean exact = real != null && names.isExact(part.getPath(), real) && spells(real, path);
+            if (!exact && part.exists()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Java drops the slash from {@code page.jsp/}, and on macOS it may recompose accents. */
+    private static boolean spells(Path real, String path) {
+        String name = path.endsWith("/") && Files.isDirectory(real) ? real + "/" : real.toString();
+        return name.contains(path);
+    }
+}
