@@ -196,6 +196,17 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.apache.tomcat</groupId>
+      <artifactId>tomcat-catalina</artifactId>
+      <version>11.0.27</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
       <version>7.1.0</version>
@@ -307,6 +318,16 @@
                   <excludes>
                     <exclude>jndi.properties</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <!-- Only the class that reads the networks of a RemoteCIDRValve. -->
+                  <artifact>org.apache.tomcat:tomcat-catalina</artifact>
+                  <includes>
+                    <include>org/apache/catalina/util/NetMask.class</include>
+                    <include>org/apache/catalina/util/LocalStrings.properties</include>
+                    <include>META-INF/LICENSE</include>
+                    <include>META-INF/NOTICE</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers>

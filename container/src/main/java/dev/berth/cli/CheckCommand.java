@@ -4,7 +4,10 @@ import dev.berth.config.AppName;
 import dev.berth.config.Home;
 import dev.berth.config.Settings;
 import dev.berth.deploy.Container;
+import dev.berth.deploy.KnownSettings;
+import dev.berth.naming.Naming;
 import dev.berth.problem.Refusal;
+import dev.berth.problem.Words;
 import dev.berth.unloading.UnloadSettings;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -156,17 +159,28 @@ final class CheckCommand implements Callable<Integer> {
         return file.replaceFirst("(?i)\\.war$", "").replaceFirst("##.*", "");
     }
 
-    private Home furnish(Home scratch) throws IOException {
+    private Home furnish(Home scratch) throws IOException, Refusal {
         Files.createDirectories(scratch.deploy());
         if (Files.isDirectory(home.get().lib())) {
             FileUtils.copyDirectory(home.get().lib().toFile(), scratch.lib().toFile());
         }
-        if (Files.exists(home.get().appSettings(app()))) {
-            FileUtils.copyFile(
-                    home.get().appSettings(app()).toFile(),
-                    scratch.appSettings(app()).toFile());
+        Path settings = home.get().appSettings(app());
+        if (Files.exists(settings) && home.wasGiven()) {
+            announceSettings(settings);
+            FileUtils.copyFile(settings.toFile(), scratch.appSettings(app()).toFile());
+        } else if (Files.exists(settings)) {
+            System.err.println(Words.plain("The check does not use " + settings
+                    + ", which may name a live database. To use an app's settings, give --home."));
         }
         return scratch;
+    }
+
+    /** The app's code is about to run with these, and may write to whatever they name. */
+    private void announceSettings(Path file) throws Refusal {
+        List<String> pools = Naming.poolsOf(app(), Settings.ofApp(home.get(), app(), KnownSettings.APP));
+        String opened =
+                pools.isEmpty() ? "no pool" : Words.count(pools.size(), "pool") + ": " + String.join(", ", pools);
+        System.err.println(Words.plain("The check uses " + file + ", and will open " + opened + "."));
     }
 
     /** Of the server's settings only those of unloading carry over, so that a check touches no port or database. */

@@ -2,6 +2,7 @@ package dev.berth.cli;
 
 import dev.berth.config.Home;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The {@code --home} option, which every command takes as a mixin. */
@@ -10,9 +11,14 @@ public final class HomeOption {
             names = "--home",
             paramLabel = "DIR",
             description = "The folder that holds deploy/, lib/ and conf/. Default: the current folder.")
-    private Path folder = Path.of("");
+    private @Nullable Path folder;
 
     public Home get() {
-        return new Home(folder);
+        return new Home(folder == null ? Path.of("") : folder);
+    }
+
+    /** An empty value, as from a variable that a script forgot to set, names no home. */
+    boolean wasGiven() {
+        return folder != null && !folder.toString().isEmpty();
     }
 }

@@ -3,6 +3,7 @@ package dev.berth.deploy;
 import dev.berth.config.AppName;
 import dev.berth.config.Settings;
 import dev.berth.engine.WebApp;
+import dev.berth.foreign.ForeignDescriptors;
 import dev.berth.loading.AppLoader;
 import dev.berth.loading.SharedLoader;
 import dev.berth.naming.Naming;
@@ -92,7 +93,8 @@ final class Generation {
     private void startAndCheck() throws Refusal, InterruptedException {
         parts.web().awaitStarted();
         parts.logins().install(webApp.context());
-        resources = Naming.install(app, webApp.context(), root.dir(), settings);
+        ForeignDescriptors.install(app, webApp.context(), root.dir(), settings);
+        resources = Naming.install(app, webApp.context(), settings);
         webApp.start();
         String health = settings.get(DeploySettings.HEALTH_PATH);
         if (!health.isEmpty()) {

@@ -2,6 +2,7 @@ package dev.berth.deploy;
 
 import dev.berth.config.Setting;
 import dev.berth.engine.EngineSettings;
+import dev.berth.foreign.ForeignDescriptors;
 import dev.berth.naming.NamingSettings;
 import dev.berth.network.NetworkSettings;
 import dev.berth.sessions.SessionSettings;
@@ -22,8 +23,13 @@ public final class KnownSettings {
             SessionSettings.SERVER,
             UnloadSettings.SERVER));
 
-    public static final List<Setting<?>> APP = all(
-            List.of(DeploySettings.APP, WatchSettings.APP, EngineSettings.APP, StoreSettings.APP, NamingSettings.APP));
+    public static final List<Setting<?>> APP = all(List.of(
+            DeploySettings.APP,
+            WatchSettings.APP,
+            EngineSettings.APP,
+            StoreSettings.APP,
+            NamingSettings.APP,
+            List.of(ForeignDescriptors.SAFE_TO_IGNORE)));
 
     private KnownSettings() {}
 

@@ -2,7 +2,6 @@ package dev.berth.naming;
 
 import dev.berth.config.Settings;
 import dev.berth.problem.Refusal;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -25,14 +24,13 @@ public final class Naming extends AbstractConfiguration implements AutoCloseable
         this.app = app;
         this.settings = settings;
         // Checked before the start, so that a slip in the settings is not reported as the app's failure.
-        databases = Database.all(settings.under(NamingSettings.DATASOURCE), Namespace.settingsFile(app));
+        databases = databasesOf(app, settings);
         // Last, since only close lets go of the loader.
         names = new Namespace(app, loader);
     }
 
     /** Call it before the context starts, and close the result after the context has stopped or failed to start. */
-    public static Naming install(String app, WebAppContext context, Path root, Settings appSettings) throws Refusal {
-        ForeignDescriptors.report(app, root);
+    public static Naming install(String app, WebAppContext context, Settings appSettings) throws Refusal {
         Map<String, String> parameters = appSettings.under(NamingSettings.PARAM);
         if (!parameters.isEmpty()) {
             // Descriptors overwrite what is set before them, and the first initializer is the first to run after them.
@@ -42,6 +40,17 @@ public final class Naming extends AbstractConfiguration implements AutoCloseable
         Naming naming = new Naming(app, appSettings, context.getClassLoader());
         context.addConfiguration(naming);
         return naming;
+    }
+
+    /** The names of the pools that these settings declare. */
+    public static List<String> poolsOf(String app, Settings appSettings) throws Refusal {
+        return databasesOf(app, appSettings).stream()
+                .map(database -> database.name)
+                .toList();
+    }
+
+    private static List<Database> databasesOf(String app, Settings settings) throws Refusal {
+        return Database.all(settings.under(NamingSettings.DATASOURCE), Namespace.settingsFile(app));
     }
 
     @Override

@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.e2e.Berth;
 import dev.berth.e2e.Berth.Result;
+import dev.berth.e2e.Published;
 import dev.berth.e2e.TestApp;
 import io.restassured.path.json.JsonPath;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class CheckCommandIT {
+    private static final String H2 = "com.h2database:h2:2.3.232";
     private static final TestApp LIBRARY =
             new TestApp().source("package lib; public class Styles { public static Object current; }");
     private static final TestApp SHOP = new TestApp().against(LIBRARY).servlet("Pages", "/*", """
@@ -103,6 +106,26 @@ class CheckCommandIT {
 
         assertThat(result.err()).contains("no database");
         assertThat(result.exit()).isOne();
+    }
+
+    @Test
+    void anAppsDatabaseIsOpenedOnlyWithAGivenHomeAndAfterSayingSo() throws Exception {
+        Path database = berth.home.resolve("live.mv.db");
+        berth.put("shop.war", TestApp.version("1").libs(Published.jars(H2)).zip())
+                .appSettings("shop", "datasource.jdbc/shop.url=jdbc:h2:" + berth.home.resolve("live"));
+
+        for (Result result : List.of(
+                berth.cliWithoutHome("check", "shop.war"), berth.cliWithoutHome("check", "shop.war", "--home", ""))) {
+            assertThat(result.err()).contains("does not use", "shop.properties", "give --home");
+            assertThat(result.exit()).isZero();
+            assertThat(database).doesNotExist();
+        }
+
+        Result given = berth.cli("check", "shop.war");
+
+        assertThat(given.err().lines().findFirst().orElseThrow())
+                .endsWith("shop.properties, and will open 1 pool: jdbc/shop.");
+        assertThat(database).exists();
     }
 
     @Test

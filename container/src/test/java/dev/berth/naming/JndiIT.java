@@ -161,37 +161,6 @@ class JndiIT {
         assertThat(berth.text("/own/set")).isEqualTo("false");
     }
 
-    @Test
-    void descriptorsOfOtherContainersAreReportedWithoutTheirValues() throws Exception {
-        berth.drop(
-                "moved",
-                TestApp.version("1")
-                        .file("META-INF/context.xml", """
-                        <Context path="/old">
-                          <Resource name="jdbc/shop" type="javax.sql.DataSource" password="tiger123"/>
-                          <Parameter name="token" value="tiger123"/>
-                          <Valve className="org.apache.catalina.valves.RemoteAddrValve" allow="127.*"/>
-                        </Context>""")
-                        .file("WEB-INF/jetty-web.xml", """
-                        <!DOCTYPE Configure PUBLIC "-//Jetty//Configure//EN" "no-such.dtd">
-                        <Configure class="org.eclipse.jetty.ee11.webapp.WebAppContext">
-                          <Set name="maxFormContentSize">1</Set><Set name="contextPath">/tiger123</Set>
-                        </Configure>""")
-                        .file("WEB-INF/jboss-web.xml", "<broken"));
-
-        berth.awaitText("/moved/version", "1");
-        berth.awaitLog(
-                "moved: META-INF/context.xml has no effect on Berth.",
-                "path: the name of the drop in deploy/ gives the path",
-                "<Resource> jdbc/shop javax.sql.DataSource: set datasource.NAME.url",
-                "<Parameter> token: set param.NAME",
-                "RemoteAddrValve: ANY ADDRESS CAN REACH THIS APP",
-                "moved: WEB-INF/jetty-web.xml has no effect on Berth.",
-                "<Set> maxFormContentSize: set max-form-size",
-                "moved: WEB-INF/jboss-web.xml has no effect on Berth.");
-        assertThat(berth.log()).doesNotContain("tiger123");
-    }
-
     private static TestApp lookups() {
         return new TestApp().servlet("Lookup", "/lookup", LOOKUP);
     }

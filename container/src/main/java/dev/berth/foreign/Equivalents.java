@@ -1,4 +1,4 @@
-package dev.berth.naming;
+package dev.berth.foreign;
 
 import java.util.List;
 import java.util.regex.Pattern;
@@ -16,15 +16,13 @@ final class Equivalents {
             new Row(
                     "^<Resource",
                     "Berth declares only DataSources and plain entries, so the app must make this itself"),
-            new Row(
-                    "Remote(Addr|Host|CIDR)Valve|InetAccess",
-                    "ANY ADDRESS CAN REACH THIS APP; restrict it in a proxy or a filter"),
+            new Row("RemoteHostValve|InetAccess", "restrict addresses with a RemoteCIDRValve, a filter or a proxy"),
             new Row("RemoteIp|Forwarded", "set proxies in conf/berth.properties"),
             new Row("AccessLog|RequestLog", "set access-log-dir in conf/berth.properties"),
             new Row("Gzip|Compression", "set compression=true in conf/berth.properties"),
             new Row("maxForm", "set max-form-size or max-form-fields in conf/berth.properties"),
             new Row(
-                    "Realm|LoginService|securityHandler",
+                    "Realm|LoginService|securityHandler|security-domain|security-role",
                     "logins are checked against conf/users; add users with 'berth user add'"),
             new Row(
                     "Cookie|useHttpOnly",
@@ -38,7 +36,8 @@ final class Equivalents {
             new Row("^path$|contextPath|context-root|^docBase$", "the name of the drop in deploy/ gives the path"),
             new Row("extraClasspath|^<Resources>", "put the jars in lib/ or in WEB-INF/lib"),
             new Row("reloadable|WatchedResource|anti\\w+Locking|unpackWAR|clearReferences|JarScan", "not needed"),
-            new Row("^<Valve>", "use a servlet filter or a proxy"));
+            new Row("denyUncovered", "put <deny-uncovered-http-methods/> in web.xml"),
+            new Row("^<Valve>|Handler", "use a servlet filter or a proxy"));
 
     private Equivalents() {}
 

@@ -1,0 +1,45 @@
+package dev.berth.foreign;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.eclipse.jetty.xml.XmlParser.Node;
+
+/** Questions about the elements of a parsed descriptor. */
+final class Elements {
+    private static final Set<String> NAMED_BY_CLASS = Set.of("Valve", "Realm", "Listener", "New");
+    private static final Set<String> JETTY_CALLS = Set.of("Set", "Get", "Call", "Put");
+
+    private Elements() {}
+
+    static List<Node> childrenOf(Node element) {
+        return element.stream()
+                .filter(Node.class::isInstance)
+                .map(Node.class::cast)
+                .toList();
+    }
+
+    static Stream<Node> descendantsOf(Node element) {
+        return childrenOf(element).stream().flatMap(child -> Stream.concat(Stream.of(child), descendantsOf(child)));
+    }
+
+    static Optional<String> classOf(Node element) {
+        return Optional.ofNullable(element.getAttribute("className", element.getAttribute("class")))
+                .map(String::strip);
+    }
+
+    /** Such as {@code <Set name="contextPath">}. */
+    static boolean isJettyCall(Node element) {
+        return JETTY_CALLS.contains(element.getTag());
+    }
+
+    /** What kind of thing it declares: its class, the method that it calls, or else its tag. */
+    static String labelOf(Node element) {
+        String tag = element.getTag();
+        if (NAMED_BY_CLASS.contains(tag)) {
+            return classOf(element).orElse(tag);
+        }
+        return isJettyCall(element) ? element.getAttribute("name", tag) : tag;
+    }
+}
