@@ -9,6 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpScheme;
 import org.eclipse.jetty.server.ForwardedRequestCustomizer;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.Request;
@@ -50,7 +51,7 @@ final class Proxies implements HttpConfiguration.Customizer {
             return request;
         }
         HttpFields headers = vouchedFor(request.getHeaders());
-        return jetty.customize(
+        Request forwarded = jetty.customize(
                 new Request.Wrapper(request) {
                     @Override
                     public HttpFields getHeaders() {
@@ -58,6 +59,14 @@ final class Proxies implements HttpConfiguration.Customizer {
                     }
                 },
                 responseHeaders);
+        // Jetty would call a request secure that came to the proxy as plain HTTP and goes on from there over TLS.
+        return new Request.Wrapper(forwarded) {
+            @Override
+            public boolean isSecure() {
+                String scheme = getHttpURI().getScheme();
+                return HttpScheme.HTTPS.is(scheme) || HttpScheme.WSS.is(scheme);
+            }
+        };
     }
 
     private HttpFields vouchedFor(HttpFields received) {

@@ -54,8 +54,8 @@ final class Tls extends KeyStoreScanner {
         keys.setKeyStorePassword(password);
 
         // Probes and proxies ask by address, and the check of the Host header against the certificate would refuse
-        // them.
-        port.http().addCustomizer(new SecureRequestCustomizer(false));
+        // them. It comes first, since it calls every request secure, and a listed proxy may know better.
+        port.http().getCustomizers().add(0, new SecureRequestCustomizer(false));
         ALPNServerConnectionFactory alpn = new ALPNServerConnectionFactory("h2", "http/1.1");
         alpn.setDefaultProtocol("http/1.1");
         SslConnectionFactory ssl = new SslConnectionFactory(keys, alpn.getProtocol());

@@ -49,6 +49,7 @@ class TlsIT {
                         "tls-store=conf/tls.p12",
                         "tls-password=${env:STORE_PASSWORD}",
                         "admin-tls=true",
+                        "proxies=127.0.0.1",
                         "idle-time=10m",
                         "drain-time=10m")
                 .drop("plain", new TestApp().servlet("Secure", "/", "out.print(request.isSecure());"))
@@ -66,6 +67,18 @@ class TlsIT {
             HttpResponse<String> response = get(client(version), "/plain/");
             assertThat(response.version()).isEqualTo(version);
             assertThat(response.body()).isEqualTo("true");
+        }
+    }
+
+    @Test
+    void aRequestThatReachedTheProxyAsPlainHttpIsNotSecure() throws Exception {
+        for (HttpClient.Version version : List.of(HTTP_1_1, HTTP_2)) {
+            HttpRequest plain = HttpRequest.newBuilder(request(berth.port(), "/plain/"), (name, value) -> true)
+                    .header("X-Forwarded-Proto", "http")
+                    .build();
+
+            assertThat(client(version).send(plain, BodyHandlers.ofString()).body())
+                    .isEqualTo("false");
         }
     }
 

@@ -221,7 +221,9 @@ class HandOverIT {
 
     @Test
     void anIdIsGoodOnlyInItsOwnAppAndAlsoInTheUrl() throws Exception {
-        Shop.deploy(berth, "mine", "v1");
+        String tracking =
+                "<session-config><tracking-mode>COOKIE</tracking-mode><tracking-mode>URL</tracking-mode></session-config>";
+        Shop.deploy(berth, "mine", "v1", Shop.version("v1", tracking));
         Shop.deploy(berth, "yours", "v1");
         User user = new User(berth, "mine");
         user.does("add");
@@ -231,7 +233,7 @@ class HandOverIT {
         assertThat(elsewhere.cookie).isNotEqualTo(user.cookie);
 
         User.Held slow = user.begins("add", berth);
-        Shop.deploy(berth, "mine", "v2");
+        Shop.deploy(berth, "mine", "v2", Shop.version("v2", tracking));
         assertThat(berth.text("/mine/do/add;" + user.cookie.replace("JSESSIONID", "jsessionid")))
                 .isEqualTo("v1 2");
         assertThat(slow.release().body()).isEqualTo("v1 3");
