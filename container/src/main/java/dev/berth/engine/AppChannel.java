@@ -1,6 +1,9 @@
 package dev.berth.engine;
 
+import jakarta.servlet.ServletRequest;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.eclipse.jetty.ee11.servlet.AsyncContextEvent;
 import org.eclipse.jetty.ee11.servlet.Dispatcher;
 import org.eclipse.jetty.ee11.servlet.ServletChannel;
@@ -57,17 +60,24 @@ final class AppChannel extends ServletChannel {
             if (event.getDispatchPath() != null) {
                 return Dispatchers.to(context, event.getDispatchPath());
             }
-            HttpURI uri = getServletContextRequest().getHttpURI();
-            String prefix = context.getRequestContextPath();
-            if (event.getSuppliedRequest() instanceof HttpServletRequest supplied) {
-                uri = event.getBaseURI();
-                prefix = supplied.getContextPath();
-            }
-            return Dispatchers.to(context, uri, uri.getPath().substring(prefix.length()));
+            HttpURI uri = Objects.requireNonNullElse(
+                    event.getBaseURI(), getServletContextRequest().getHttpURI());
+            return Dispatchers.to(context, uri, withoutContextPath(uri.getPath(), event.getSuppliedRequest()));
         } catch (IllegalArgumentException refused) {
             throw new HttpException.RuntimeException(
                     HttpStatus.BAD_REQUEST_400, "The dispatch path is refused", refused);
         }
+    }
+
+    /** An app's wrapper may have changed the context path, the URI or both, as filters for proxies do. */
+    private String withoutContextPath(String path, ServletRequest supplied) {
+        String ofWrapper = supplied instanceof HttpServletRequest http ? http.getContextPath() : "";
+        int length = Stream.of(context.getRequestContextPath(), ofWrapper)
+                .filter(prefix -> path.startsWith(prefix + "/"))
+                .mapToInt(String::length)
+                .max()
+                .orElse(0);
+        return path.substring(length);
     }
 
     /** A connection that closes after its one request has no cache of its own. */

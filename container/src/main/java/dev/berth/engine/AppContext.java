@@ -96,7 +96,7 @@ final class AppContext extends WebAppContext {
         new Holders(getServletHandler(), getClassLoader()).checkStarted();
         securedServlets.addConstraints();
         constraints().index();
-        ((AppServletHandler) getServletHandler()).completeFilterMappings();
+        ((AppServletHandler) getServletHandler()).addDecodedFilterPatterns();
         startup.finish();
     }
 
@@ -237,7 +237,7 @@ final class AppContext extends WebAppContext {
         @Override
         public @Nullable RequestDispatcher getRequestDispatcher(@Nullable String target) {
             try {
-                return target == null ? null : Dispatchers.to(AppContext.this, target);
+                return target == null ? null : Dispatchers.to(AppContext.this, PageFolder.encodeIn(target));
             } catch (IllegalArgumentException refused) {
                 return null;
             }

@@ -22,11 +22,11 @@ final class AppServletHandler extends ServletHandler {
     }
 
     /** Call this once the app has added all its filters. */
-    void completeFilterMappings() {
+    void addDecodedFilterPatterns() {
         for (FilterMapping mapping : getFilterMappings()) {
             if (mapping.getPathSpecs() != null) {
                 mapping.setPathSpecs(Stream.of(mapping.getPathSpecs())
-                        .flatMap(UrlPatterns::readings)
+                        .flatMap(UrlPatterns::literalAndDecoded)
                         .toArray(String[]::new));
             }
         }

@@ -31,7 +31,7 @@ public final class Constraints extends ConstraintSecurityHandler {
     void index() {
         Map<String, List<ConstraintMapping>> grouped = new HashMap<>();
         for (ConstraintMapping mapping : getConstraintMappings()) {
-            UrlPatterns.readings(mapping.getPathSpec())
+            UrlPatterns.literalAndDecoded(mapping.getPathSpec())
                     .forEach(pattern -> grouped.computeIfAbsent(pattern, unused -> new ArrayList<>())
                             .add(mapping));
         }

@@ -2,6 +2,7 @@ package dev.berth.engine;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.util.stream.Stream;
 import org.eclipse.jetty.ee11.servlet.ErrorPageErrorHandler;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpHeader;
@@ -20,15 +21,20 @@ final class ErrorPages {
     private static String shown(Request request, int status, String message, @Nullable Throwable cause) {
         for (Throwable each = cause; each != null; each = each.getCause()) {
             if (each instanceof HttpException refused && refused.getCode() == status && refused.getReason() != null) {
-                return mayQuoteCookie(request, status) ? HttpStatus.getMessage(status) : refused.getReason();
+                return status == HttpStatus.BAD_REQUEST_400 && quotesCookie(refused.getReason(), request)
+                        ? HttpStatus.getMessage(status)
+                        : refused.getReason();
             }
         }
         return cause == null ? message : HttpStatus.getMessage(status);
     }
 
     /** Jetty's reasons for a bad request quote what was bad, and a script could so read an HttpOnly cookie. */
-    private static boolean mayQuoteCookie(Request request, int status) {
-        return status == HttpStatus.BAD_REQUEST_400 && request.getHeaders().contains(HttpHeader.COOKIE);
+    private static boolean quotesCookie(String reason, Request request) {
+        // Not by Jetty's cookie parser, whose failure may be the very error.
+        return request.getHeaders().getValuesList(HttpHeader.COOKIE).stream()
+                .flatMap(header -> Stream.of(header.split("[;,=\"\\s]+")))
+                .anyMatch(part -> !part.isEmpty() && reason.contains(part));
     }
 
     /** For requests that reach no app. */

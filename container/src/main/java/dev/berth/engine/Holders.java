@@ -44,7 +44,7 @@ final class Holders {
                 check("The servlet", servlet);
             }
             if (isResourceServlet(servlet)) {
-                keepWithinGuards(servlet);
+                configureResourceServlet(servlet);
             }
         }
         List.of(handler.getFilters()).forEach(filter -> check("The filter", filter));
@@ -69,7 +69,7 @@ final class Holders {
     }
 
     /** Jetty's servlet for files must not answer one path with the file of another, whose guards it would skip. */
-    private static void keepWithinGuards(ServletHolder servlet) {
+    private static void configureResourceServlet(ServletHolder servlet) {
         // This matters where WelcomeFiles has not chosen, as when a front controller hands a folder to this servlet.
         servlet.setInitParameter("redirectWelcome", "true");
         if (servlet.getInitParameter("baseResource") == null && servlet.getInitParameter("resourceBase") == null) {

@@ -44,8 +44,11 @@ final class SecuredServlets {
         Set<String> inDescriptors = constrainedPatterns();
         for (ServletHolder servlet : context.getServletHandler().getServlets()) {
             ServletSecurityElement security = securityOf(servlet);
+            if (security == null) {
+                continue;
+            }
             for (String pattern : servlet.getRegistration().getMappings()) {
-                if (security != null && !inDescriptors.contains(pattern)) {
+                if (!inDescriptors.contains(pattern)) {
                     ConstraintSecurityHandler.createConstraintsWithMappingsForPath(servlet.getName(), pattern, security)
                             .forEach(context.constraints()::addConstraintMapping);
                 }

@@ -11,7 +11,7 @@ final class UrlPatterns {
      * Tomcat decodes a pattern and Jetty does not, so {@code /my%20docs/*} may mean the folder "my docs" or one with a
      * percent sign in its name. It then guards both.
      */
-    static Stream<String> readings(String pattern) {
+    static Stream<String> literalAndDecoded(String pattern) {
         try {
             return Stream.of(pattern, URIUtil.decodePath(pattern.replace(";", "%3B")))
                     .distinct();

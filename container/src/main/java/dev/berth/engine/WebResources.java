@@ -7,15 +7,19 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.util.URIUtil;
 import org.eclipse.jetty.util.resource.PathResource;
 import org.eclipse.jetty.util.resource.Resource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The files of an app's root and of its jars' {@code META-INF/resources}, by decoded path. A path finds a file only by
  * that file's exact name, so no string leads out of the root or around a constraint.
  */
 final class WebResources {
+    private static final Pattern SLASHES = Pattern.compile("/{2,}");
+
     private final Supplier<Resource> bases;
     private final ExactNames names;
 
@@ -26,7 +30,7 @@ final class WebResources {
 
     /** What has this path, in the root first and then in the jars. */
     List<Resource> find(String path) {
-        String normal = URIUtil.normalizePath(path.replaceAll("/{2,}", "/"));
+        String normal = normalize(path);
         List<Resource> found = new ArrayList<>();
         if (normal == null) {
             return found; // It leads above the root.
@@ -51,9 +55,9 @@ final class WebResources {
 
     /** The paths of what a folder holds. Those of folders end in a slash. */
     Set<String> list(String folder) {
-        String prefix = folder.endsWith("/") ? folder : folder + "/";
+        String prefix = normalize(folder + "/");
         Set<String> paths = new TreeSet<>();
-        for (Resource part : find(prefix)) {
+        for (Resource part : find(folder)) {
             part.list().forEach(each -> paths.add(prefix + each.getFileName() + (each.isDirectory() ? "/" : "")));
         }
         return paths;
@@ -71,7 +75,15 @@ final class WebResources {
         return true;
     }
 
-    /** Java drops the slash from {@code page.jsp/}, and on macOS it may recompose accents. */
+    /** Null where the path leads above the root. */
+    private static @Nullable String normalize(String path) {
+        return URIUtil.normalizePath(SLASHES.matcher(path).replaceAll("/"));
+    }
+
+    /**
+     * Java drops the slash from {@code page.jsp/}, and on macOS it may recompose accents. The name need not end with the
+     * path, since Jetty may offer {@code a.css.gz} for {@code a.css}.
+     */
     private static boolean spells(Path real, String path) {
         String name = path.endsWith("/") && Files.isDirectory(real) ? real + "/" : real.toString();
         return name.contains(path);

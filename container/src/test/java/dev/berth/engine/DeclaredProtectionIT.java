@@ -104,7 +104,7 @@ class DeclaredProtectionIT {
                         Files.createSymbolicLink(root.resolve("source.txt"), root.resolve("admin/s.jsp"));""")
                 .servlet("List", "/list", """
                         ServletContext context = getServletContext();
-                        out.print(context.getResourcePaths("/theme") + " " + context.getResourcePaths("/theme/a%20b/")
+                        out.print(context.getResourcePaths("/x/..//theme") + " " + context.getResourcePaths("/theme/a%20b/")
                                 + " " + context.getResource("/alias/s.txt") + " " + context.getResource("/admin/s.txt/"));""")
                 .webXml(constraint("/admin/*", "", DENY) + constraint("/jetty/open/index.html", "", DENY) + """
                         <servlet><servlet-name>jetty</servlet-name>

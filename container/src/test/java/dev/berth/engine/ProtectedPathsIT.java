@@ -98,6 +98,22 @@ class ProtectedPathsIT {
         }
     }
 
+    /** One page answers every *.page, and dispatches to s.txt in the request's own folder. */
+    @Test
+    void noRelativeDispatchOfAPageLeavesTheFolderThatWasAskedFor() {
+        for (String way : List.of("include", "forward")) {
+            for (String folder : joined(CONSTRAINED, FILTERED, List.of("/WEB-INF"))) {
+                for (int round = 0; round < ROUNDS; round++) {
+                    assertHidden("/app" + spellings.odd(folder + "/any.page") + "?" + way);
+                }
+            }
+            for (String folder : OPEN) {
+                String target = "/app" + spellings.valid(folder + "/any.page") + "?" + way;
+                assertThat(get(target).getContent()).as(target).isEqualTo(folder);
+            }
+        }
+    }
+
     @Test
     void noStringThatAnAppPassesOnLeavesTheRoot() {
         for (String way : joined(DISPATCHES, LOOKUPS)) {
@@ -199,6 +215,8 @@ class ProtectedPathsIT {
         StringBuilder xml = new StringBuilder("""
                 <servlet><servlet-name>secret</servlet-name><servlet-class>app.Secret</servlet-class>
                   <async-supported>true</async-supported></servlet>
+                <servlet><servlet-name>page</servlet-name><jsp-file>/WEB-INF/relative.jsp</jsp-file></servlet>
+                <servlet-mapping><servlet-name>page</servlet-name><url-pattern>*.page</url-pattern></servlet-mapping>
                 <servlet-mapping><servlet-name>default</servlet-name><url-pattern>/static/*</url-pattern></servlet-mapping>
                 <jsp-config><jsp-property-group><url-pattern>/pages/*</url-pattern></jsp-property-group></jsp-config>""");
         for (String folder : joined(CONSTRAINED, FILTERED, List.of("/META-INF"))) {
@@ -209,6 +227,9 @@ class ProtectedPathsIT {
         for (String folder : joined(CONSTRAINED, FILTERED, List.of("/WEB-INF", "/META-INF"))) {
             addFiles(app, folder, SECRET);
         }
+        app.file("WEB-INF/relative.jsp", """
+                <% if (request.getParameter("include") != null) { %><jsp:include page="s.txt"/><% } else { %>\
+                <jsp:forward page="s.txt"/><% } %>""");
         OPEN.forEach(folder -> addFiles(app, folder, folder));
         SINGLE_FILES.forEach(path -> app.file(path.substring(1), path.endsWith(".jsp") ? PAGE : SECRET));
         return app.webXml(guarded ? xml + guards() : xml.toString());

@@ -153,10 +153,23 @@ class ServingIT {
                 .file("closed/page.do", "")
                 .servlet("Front", "/", "out.print(\"front\");")
                 .servlet("Action", "*.do", "out.print(request.getRequestURI() + \" \" + request.getServletPath());")
+                .servlet("Again", "*.again", """
+                        if (request.getDispatcherType() == DispatcherType.ASYNC) {
+                            out.print(request.getServletPath());
+                            return;
+                        }
+                        String prefix = request.getParameter("prefix");
+                        request.startAsync(new HttpServletRequestWrapper(request) {
+                            public String getContextPath() { return prefix; }
+                            public String getRequestURI() {
+                                return getParameter("uri") == null ? super.getRequestURI() : prefix + "/async/";
+                            }
+                        }, response).dispatch();""")
+                .file("async/page.again", "")
                 .servlet("Start", "/virtual/start", "out.print(\"start\");")
                 .webXml("""
                         <welcome-file-list><welcome-file>start</welcome-file><welcome-file>page.do</welcome-file>
-                        </welcome-file-list>
+                        <welcome-file>page.again</welcome-file></welcome-file-list>
                         <security-constraint>
                           <web-resource-collection><url-pattern>/closed/page.do</url-pattern></web-resource-collection>
                           <auth-constraint/>
@@ -334,6 +347,14 @@ class ServingIT {
         assertThat(berth.get("/plain/files%2Fa.css").statusCode()).isEqualTo(400);
         assertThat(berth.get("/plain/files/away?to=/a%252Fb").header("Location"))
                 .endsWith("/a%2Fb");
+    }
+
+    @Test
+    void anAsyncRequestReturnsToItsWelcomeFileWhateverAWrapperSaysOfTheContextPath() {
+        for (String prefix : List.of("/front", "", "/proxy/front", "/front/public")) {
+            assertThat(berth.text("/front/async/?prefix=" + prefix)).isEqualTo("/async/page.again");
+            assertThat(berth.text("/front/async/?uri=1&prefix=" + prefix)).isEqualTo("/async/page.again");
+        }
     }
 
     @Test
