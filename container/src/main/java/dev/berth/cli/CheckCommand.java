@@ -170,7 +170,8 @@ final class CheckCommand implements Callable<Integer> {
             FileUtils.copyFile(settings.toFile(), scratch.appSettings(app()).toFile());
         } else if (Files.exists(settings)) {
             System.err.println(Words.plain("The check does not use " + settings
-                    + ", which may name a live database. To use an app's settings, give --home."));
+                    + ", which may name a live database. To give it settings, such as safe-to-ignore, keep them in a"
+                    + " home for tests and name that with --home."));
         }
         return scratch;
     }

@@ -62,7 +62,8 @@ final class AppChannel extends ServletChannel {
             }
             HttpURI uri = Objects.requireNonNullElse(
                     event.getBaseURI(), getServletContextRequest().getHttpURI());
-            return Dispatchers.to(context, uri, withoutContextPath(uri.getPath(), event.getSuppliedRequest()));
+            String path = withoutContextPath(uri.getPath(), event.getSuppliedRequest());
+            return Dispatchers.to(context, uri.getQuery() == null ? path : path + "?" + uri.getQuery());
         } catch (IllegalArgumentException refused) {
             throw new HttpException.RuntimeException(
                     HttpStatus.BAD_REQUEST_400, "The dispatch path is refused", refused);

@@ -97,7 +97,7 @@ final class AppContext extends WebAppContext {
         securedServlets.addConstraints();
         constraints().index();
         ((AppServletHandler) getServletHandler()).addDecodedFilterPatterns();
-        startup.finish();
+        startup.finish(this);
     }
 
     @Override
@@ -156,7 +156,9 @@ final class AppContext extends WebAppContext {
             Response response,
             String path,
             MatchedResource<MappedServlet> servlet) {
-        String target = WelcomeFiles.resolve(this, path);
+        // A WebSocket endpoint at a folder's URL is guarded by that path, whatever files the folder holds.
+        String target =
+                path.endsWith("/") && !AppRequest.isHandshake(request) ? WelcomeFiles.resolve(this, path) : path;
         var mapped = target.equals(path) ? servlet : getServletHandler().getMatchedServlet(target);
         AppRequest made = new AppRequest(this, channel, request, response, target, mapped);
         open.add(made);

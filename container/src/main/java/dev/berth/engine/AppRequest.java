@@ -14,6 +14,7 @@ import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 import org.eclipse.jetty.ee11.servlet.ServletContextResponse;
 import org.eclipse.jetty.ee11.servlet.ServletHandler.MappedServlet;
 import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.pathmap.MatchedResource;
 import org.eclipse.jetty.server.FormFields;
@@ -40,6 +41,11 @@ final class AppRequest extends ServletContextRequest {
                 path,
                 servlet,
                 context.getSessionHandler());
+    }
+
+    /** Whether the request asks to become a WebSocket. */
+    static boolean isHandshake(Request request) {
+        return request.getHeaders().contains(HttpHeader.UPGRADE, "websocket");
     }
 
     @Override

@@ -20,11 +20,6 @@ final class Dispatchers {
         HttpURI uri = HttpURI.build()
                 .path(context.getRequestContextPath() + path)
                 .query(pathAndQuery.length == 2 ? pathAndQuery[1] : null);
-        return to(context, uri, path);
-    }
-
-    /** The app sees the URI, and the encoded path within the app chooses the servlet and filters. */
-    static Dispatcher to(AppContext context, HttpURI uri, String path) {
         return new Dispatcher(context, uri, WelcomeFiles.resolve(context, CanonicalPath.decode(path)));
     }
 

@@ -1,5 +1,6 @@
 package dev.berth.engine;
 
+import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -8,7 +9,14 @@ import org.eclipse.jetty.util.URIUtil;
 
 /** The one rule for whether a redirect is absolute, as the specification has it and Jetty does not. */
 public final class Redirects {
+    private static final Pattern NOT_IN_A_URL = Pattern.compile("[^!-~]+");
+
     private Redirects() {}
+
+    /** Encodes the spaces and accents of a URL that Jetty has put together, and leaves its escapes as they are. */
+    public static String toAscii(String url) {
+        return NOT_IN_A_URL.matcher(url).replaceAll(text -> URIUtil.encodePath(text.group()));
+    }
 
     /** The {@code Location} that leads this request to the target. */
     public static String location(Request request, String target) {

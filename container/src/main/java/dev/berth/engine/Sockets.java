@@ -7,17 +7,12 @@ import jakarta.websocket.server.ServerContainer;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
-import org.eclipse.jetty.ee11.servlet.FilterMapping;
-import org.eclipse.jetty.ee11.servlet.ServletHandler;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.eclipse.jetty.ee11.websocket.jakarta.server.JakartaWebSocketServerContainer;
 import org.eclipse.jetty.ee11.websocket.jakarta.server.config.JakartaWebSocketServletContainerInitializer;
-import org.eclipse.jetty.ee11.websocket.servlet.WebSocketUpgradeFilter;
 import org.jspecify.annotations.Nullable;
 
 /** One generation's WebSockets. They are no requests, so the drain does not see them, and stopping leaves them open. */
@@ -29,6 +24,7 @@ final class Sockets {
 
     Sockets(WebAppContext context, Initializers initializers) throws ServletException {
         this.context = context;
+        HandshakeFilter.addTo(context.getServletHandler());
         ServerContainer made = JakartaWebSocketServletContainerInitializer.initialize(context);
         // Jetty would close a quiet socket after 30 s. The specification leaves that to the app.
         made.setDefaultMaxSessionIdleTimeout(0);
@@ -42,18 +38,6 @@ final class Sockets {
         Set<Class<?>> classes = new LinkedHashSet<>(found == null ? Set.of() : found);
         classes.removeIf(type -> !Modifier.isPublic(type.getModifiers()) || Modifier.isAbstract(type.getModifiers()));
         return classes;
-    }
-
-    /** Jetty puts its upgrade filter first, so a handshake would pass by a filter that guards the endpoint. */
-    void upgradeAfterFilters() {
-        ServletHandler handler = context.getServletHandler();
-        handler.setFilterMappings(Stream.of(handler.getFilterMappings())
-                .sorted(Comparator.comparing(Sockets::isUpgradeFilter))
-                .toArray(FilterMapping[]::new));
-    }
-
-    private static boolean isUpgradeFilter(FilterMapping mapping) {
-        return mapping.getFilterName().equals(WebSocketUpgradeFilter.class.getName());
     }
 
     void close(Duration grace) {

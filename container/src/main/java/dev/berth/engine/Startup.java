@@ -73,10 +73,9 @@ final class Startup implements AutoCloseable {
     }
 
     /** Follows the start of the app's listeners, filters and servlets. */
-    void finish() {
-        Sockets started = sockets;
-        if (started != null) {
-            started.upgradeAfterFilters();
+    void finish(AppContext context) {
+        if (sockets != null) {
+            HandshakeFilter.mapLast(context.getServletHandler());
         }
     }
 

@@ -6,7 +6,6 @@ import static jakarta.servlet.RequestDispatcher.INCLUDE_SERVLET_PATH;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
@@ -52,31 +51,15 @@ public final class StaticFiles extends ResourceServlet {
         return URIUtil.encodePath(path);
     }
 
-    /** Jetty sends 304 as an error, which drops the Vary and Cache-Control that filters have set. */
     @Override
     protected void doGet(HttpServletRequest request, HttpServletResponse response)
             throws ServletException, IOException {
-        boolean conditional =
-                request.getHeader("If-Modified-Since") != null || request.getHeader("If-None-Match") != null;
-        super.doGet(
-                isForWelcomeFile(request) ? asForFile(request) : request,
-                conditional ? new NotModifiedIsNoError(response) : response);
-    }
-
-    private static boolean isForWelcomeFile(HttpServletRequest request) {
-        return request.getDispatcherType() == DispatcherType.REQUEST
-                && URIUtil.decodePath(request.getRequestURI()).endsWith("/")
-                && !Dispatchers.pathOf(request).endsWith("/");
-    }
-
-    /** Jetty would take the folder's URI for that of a file with a stray slash, and redirect. */
-    private static HttpServletRequest asForFile(HttpServletRequest request) {
-        return new HttpServletRequestWrapper(request) {
-            @Override
-            public String getRequestURI() {
-                return getContextPath() + URIUtil.encodePath(Dispatchers.pathOf(this));
-            }
-        };
+        HttpServletRequest canonical = CanonicalUriRequest.of(request);
+        // Jetty is quicker with a response that is not wrapped.
+        boolean mayNeedCorrection = request.getHeader("If-Modified-Since") != null
+                || request.getHeader("If-None-Match") != null
+                || canonical.getRequestURI().contains("%");
+        super.doGet(canonical, mayNeedCorrection ? new CorrectedResponse(response) : response);
     }
 
     /** A file that is forwarded to, included or an error page is served whatever the method was. */
@@ -91,11 +74,18 @@ public final class StaticFiles extends ResourceServlet {
         }
     }
 
-    private static final class NotModifiedIsNoError extends HttpServletResponseWrapper {
-        NotModifiedIsNoError(HttpServletResponse response) {
+    private static final class CorrectedResponse extends HttpServletResponseWrapper {
+        CorrectedResponse(HttpServletResponse response) {
             super(response);
         }
 
+        /** Jetty's redirect from a folder to its URL with a slash leaves accents unencoded. */
+        @Override
+        public void setHeader(String name, @Nullable String value) {
+            super.setHeader(name, value != null && name.equals("Location") ? Redirects.toAscii(value) : value);
+        }
+
+        /** Jetty sends 304 as an error, which drops the Vary and Cache-Control that filters have set. */
         @Override
         public void sendError(int status, String message) throws IOException {
             if (status == SC_NOT_MODIFIED) {

@@ -94,6 +94,9 @@ final class AddressValve extends Handler.Wrapper {
                 .filter(network -> !network.isEmpty()) // NetMask would take an empty one for the loopback address.
                 .map(NetMask::new)
                 .toList();
+        if (networks.isEmpty()) {
+            throw new IllegalArgumentException();
+        }
         return client -> networks.stream()
                 .anyMatch(network -> addConnectorPort
                         ? network.matches(client.address(), client.connectorPort())

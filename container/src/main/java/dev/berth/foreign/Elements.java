@@ -1,6 +1,7 @@
 package dev.berth.foreign;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -24,7 +25,11 @@ final class Elements {
         return childrenOf(element).stream().flatMap(child -> Stream.concat(Stream.of(child), descendantsOf(child)));
     }
 
+    /** The class that it names, in an attribute or, as JBoss and Jetty may have it, as its text. */
     static Optional<String> classOf(Node element) {
+        if (element.getTag().equals("class-name") || element.getTag().equals("Class")) {
+            return Optional.of(element.toString(false, true));
+        }
         return Optional.ofNullable(element.getAttribute("className", element.getAttribute("class")))
                 .map(String::strip);
     }
@@ -40,6 +45,9 @@ final class Elements {
         if (NAMED_BY_CLASS.contains(tag)) {
             return classOf(element).orElse(tag);
         }
-        return isJettyCall(element) ? element.getAttribute("name", tag) : tag;
+        if (isJettyCall(element)) {
+            return element.getAttribute("name", Objects.toString(element.getString("Name", false, true), tag));
+        }
+        return tag;
     }
 }

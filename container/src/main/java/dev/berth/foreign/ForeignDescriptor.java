@@ -22,7 +22,7 @@ final class ForeignDescriptor {
     private static final String TOMCAT = "META-INF/context.xml";
     private static final Pattern IN_WEB_INF =
             Pattern.compile("(jetty\\d*-(ee\\d+-)?(web|env)|web-jetty|tomcat-web|(jboss|glassfish|payara|sun|resin)-web"
-                    + "|jboss-deployment-structure|weblogic)\\.xml|ibm-web-(bnd|ext)\\.xm[li]"
+                    + "|jboss-(all|deployment-structure)|weblogic)\\.xml|ibm-web-(bnd|ext)\\.xm[li]"
                     + "|rewrite\\.config|undertow-handlers\\.conf");
 
     final String file;
@@ -104,10 +104,12 @@ final class ForeignDescriptor {
         items.add(new Item(file, "", text, advice, true));
     }
 
-    /** With the classes inside it, so that to ignore one {@code insertHandler} is not to ignore a later release's. */
+    /** With the names inside it, so that to ignore one {@code insertHandler} or {@code property} is not to ignore all. */
     private static String nameOf(Node element) {
+        Stream<String> own = Stream.of(Elements.labelOf(element), element.getAttribute("name", ""));
         Stream<String> inside = Elements.descendantsOf(element).flatMap(each -> Elements.classOf(each).stream());
-        return Stream.concat(Stream.of(Elements.labelOf(element)), inside)
+        return Stream.concat(own, inside)
+                .filter(name -> !name.isEmpty())
                 .map(name -> name.substring(name.lastIndexOf('.') + 1))
                 .distinct()
                 .collect(joining("+"));

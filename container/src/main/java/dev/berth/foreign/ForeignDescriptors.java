@@ -23,7 +23,10 @@ public final class ForeignDescriptors {
         List<ForeignDescriptor> descriptors = ForeignDescriptor.allIn(root);
         refuseLostRestrictions(app, descriptors, appSettings.get(SAFE_TO_IGNORE));
         for (ForeignDescriptor descriptor : descriptors) {
-            descriptor.valves.forEach(context::insertHandler);
+            // Each is inserted before the others, and the first that is declared must decide first.
+            for (int i = descriptor.valves.size() - 1; i >= 0; i--) {
+                context.insertHandler(descriptor.valves.get(i));
+            }
             report(app, descriptor);
         }
     }

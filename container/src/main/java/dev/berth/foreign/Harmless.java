@@ -28,6 +28,7 @@ final class Harmless {
             "(resource|resource-env|ejb|ejb-local|service|message-destination|library)-ref|env-entry",
             "(resource|resource-env|ejb-reference)-description|(resource|resource-env)-descriptor",
             "class-loader|class-loading|container-descriptor|deployment|sub-deployment|module",
+            "jboss-deployment-(structure|dependencies)|weld",
             "ear-subdeployments-isolated|session-config|session-descriptor|replication-config|max-active-sessions",
             "jsp-config|jsp-descriptor|jsp-attribute|reload-interval|fast-swap|logging|weblogic-version",
             "default-encoding|parameter-encoding|locale-charset-info|charset-params|enable-directory-browsing",
@@ -55,10 +56,10 @@ final class Harmless {
 
     /** For what is nested in a harmless element, as an {@code insertHandler} may be in Jetty's session handler. */
     private static boolean mayRestrict(Node nested) {
-        String name = nested.getAttribute("name", "");
+        String label = Elements.labelOf(nested);
         return RESTRICTING_TAGS.contains(nested.getTag())
                 || (Elements.isJettyCall(nested)
-                        && RESTRICTING_CALLS.matcher(name).matches());
+                        && RESTRICTING_CALLS.matcher(label).matches());
     }
 
     private static Pattern anyOf(String... alternatives) {

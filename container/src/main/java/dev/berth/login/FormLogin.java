@@ -5,7 +5,6 @@ import dev.berth.engine.Constraints;
 import dev.berth.engine.Redirects;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.http.HttpException;
@@ -26,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** FORM login, which redirects to the app's pages, or forwards where no browser could ask for them. */
 final class FormLogin extends FormAuthenticator {
-    private static final Pattern NOT_IN_A_URL = Pattern.compile("[^!-~]+");
-
     private final Realm realm;
     private final Constraints constraints;
     /** The decoded paths of the login page and the error page. */
@@ -60,8 +57,7 @@ final class FormLogin extends FormAuthenticator {
     /** Jetty passes the target of each of its redirects through this method. */
     @Override
     protected String encodeURL(String url, Request request) {
-        String encoded = NOT_IN_A_URL.matcher(url).replaceAll(text -> URIUtil.encodePath(text.group()));
-        return Redirects.location(request, super.encodeURL(encoded, request));
+        return Redirects.location(request, super.encodeURL(Redirects.toAscii(url), request));
     }
 
     /** Another site's form must not be carried out once the user has logged in. */
@@ -114,8 +110,17 @@ final class FormLogin extends FormAuthenticator {
         return Stream.of(__FORM_LOGIN_PAGE, __FORM_ERROR_PAGE)
                 .map(app::getParameter)
                 .filter(page -> page != null && !page.isBlank())
-                .map(page -> CanonicalPath.decode("/" + page.split("\\?", 2)[0]))
+                .map(FormLogin::pathOf)
                 .toList();
+    }
+
+    private static String pathOf(String page) {
+        try {
+            return CanonicalPath.decode("/" + page.split("\\?", 2)[0]);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "<form-login-config> names " + page + ", which must be encoded like a URL. " + e.getMessage());
+        }
     }
 
     private static boolean isHidden(String page) {

@@ -116,7 +116,7 @@ class CheckCommandIT {
 
         for (Result result : List.of(
                 berth.cliWithoutHome("check", "shop.war"), berth.cliWithoutHome("check", "shop.war", "--home", ""))) {
-            assertThat(result.err()).contains("does not use", "shop.properties", "give --home");
+            assertThat(result.err()).contains("does not use", "shop.properties", "with --home");
             assertThat(result.exit()).isZero();
             assertThat(database).doesNotExist();
         }

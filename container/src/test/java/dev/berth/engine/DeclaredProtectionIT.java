@@ -23,7 +23,7 @@ class DeclaredProtectionIT {
             "<user-data-constraint><transport-guarantee>CONFIDENTIAL</transport-guarantee></user-data-constraint>";
     private static final String FILTER = """
             package app;
-            @WebFilter({"/socket/closed", "/old%20filter/*"})
+            @WebFilter({"/socket/closed", "/room/", "/old%20filter/*"})
             public class Deny extends GenericFilter {
                 public void doFilter(ServletRequest in, ServletResponse out, FilterChain chain) throws IOException {
                     ((HttpServletResponse) out).sendError(403);
@@ -41,6 +41,7 @@ class DeclaredProtectionIT {
                 .drop("declared", declared())
                 .drop("coded", coded())
                 .drop("files", files())
+                .drop("prefixed", prefixed())
                 .drop("secure", TestApp.version("1").webXml(constraint("/*", "", CONFIDENTIAL)))
                 .appSettings("secure", "health-path=/version")
                 .start();
@@ -57,7 +58,9 @@ class DeclaredProtectionIT {
         return new TestApp()
                 .servlet("Any", "/", "out.print(request.getRequestURI() + \" \" + request.getServletPath());")
                 .file("folder/index.html", "welcome")
+                .file("room/index.html", "welcome")
                 .source(FILTER)
+                .source("package app; @jakarta.websocket.server.ServerEndpoint(\"/room/\") public class Room {}")
                 .source("""
                         package app;
                         @jakarta.websocket.server.ServerEndpoint("/socket/{room}") public class Chat {}""")
@@ -112,6 +115,24 @@ class DeclaredProtectionIT {
                         <servlet-mapping><servlet-name>jetty</servlet-name><url-pattern>/jetty/*</url-pattern></servlet-mapping>""");
     }
 
+    private static TestApp prefixed() {
+        return new TestApp()
+                .file("index.html", "welcome")
+                .source("package app; @jakarta.websocket.server.ServerEndpoint(\"/chat\") public class Chat {}")
+                .source("""
+                        package app;
+                        @WebFilter(urlPatterns = "/*", asyncSupported = true)
+                        public class Prefix extends GenericFilter {
+                            public void doFilter(ServletRequest in, ServletResponse out, FilterChain chain)
+                                    throws IOException, ServletException {
+                                chain.doFilter(new HttpServletRequestWrapper((HttpServletRequest) in) {
+                                    public String getContextPath() { return "/public"; }
+                                    public String getRequestURI() { return "/public" + getServletPath(); }
+                                }, out);
+                            }
+                        }""");
+    }
+
     private static String constraint(String pattern, String methods, String rule) {
         return "<security-constraint><web-resource-collection><url-pattern>%s</url-pattern>%s</web-resource-collection>%s</security-constraint>"
                 .formatted(pattern, methods, rule);
@@ -150,16 +171,16 @@ class DeclaredProtectionIT {
 
     @Test
     void aFilterGuardsAWebSocketHandshake() {
-        String[] upgrade = {
-            "Connection: Upgrade",
-            "Upgrade: websocket",
-            "Sec-WebSocket-Version: 13",
-            "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA=="
-        };
-        assertThat(RawHttp.get(berth, "/declared/socket/closed", upgrade).getStatus())
-                .isEqualTo(403);
-        assertThat(RawHttp.get(berth, "/declared/socket/open", upgrade).getStatus())
-                .isEqualTo(101);
+        assertThat(handshake("/declared/socket/closed")).isEqualTo(403);
+        assertThat(handshake("/declared/room/")).isEqualTo(403);
+        assertThat(handshake("/declared/socket/open")).isEqualTo(101);
+    }
+
+    @Test
+    void aFilterThatRewritesTheContextPathHidesNoFileOrEndpoint() {
+        assertThat(berth.text("/prefixed/")).isEqualTo("welcome");
+        assertThat(berth.text("/prefixed/index.html")).isEqualTo("welcome");
+        assertThat(handshake("/prefixed/chat")).isEqualTo(101);
     }
 
     @Test
@@ -201,6 +222,16 @@ class DeclaredProtectionIT {
         assertThat(status("GET", "/files/jetty/WEB-INF/web.xml")).isEqualTo(404);
         assertThat(status("GET", "/files/jetty/admin/s.txt")).isEqualTo(404);
         assertThat(berth.get("/files/jetty/open/").header("Location")).endsWith("/files/jetty/open/index.html");
+    }
+
+    private static int handshake(String target) {
+        String[] upgrade = {
+            "Connection: Upgrade",
+            "Upgrade: websocket",
+            "Sec-WebSocket-Version: 13",
+            "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA=="
+        };
+        return RawHttp.get(berth, target, upgrade).getStatus();
     }
 
     private static int status(String method, String target) {

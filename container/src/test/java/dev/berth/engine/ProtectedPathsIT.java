@@ -79,6 +79,10 @@ class ProtectedPathsIT {
                 assertHidden("/app" + spellings.odd(detour + path));
                 assertHidden(spellings.odd("/app" + path));
             }
+            assertThat(RawHttp.get(berth, spellings.valid("/app" + path), "Upgrade: websocket", "Connection: Upgrade")
+                            .getContent())
+                    .as("%s as a handshake", path)
+                    .doesNotContain(SECRET);
             if (!path.contains("..")) {
                 String target = spellings.valid("/app" + path);
                 assertThat(get(target).getStatus()).as(target).isIn(403, 404);

@@ -28,6 +28,7 @@ class ServingIT {
                         "my café",
                         new TestApp()
                                 .file("index.html", "open")
+                                .file("日本/index.html", "open")
                                 .servlet("Go", "/go", """
                                 request.getSession();
                                 request.getRequestDispatcher("/where?a=b").forward(request, response);""")
@@ -224,6 +225,8 @@ class ServingIT {
     void anAppsNameMayHaveSpacesAndAccents() {
         assertThat(berth.text("/my%20caf%C3%A9/")).isEqualTo("open");
         assertThat(berth.get("/my%20caf%C3%A9?a=b").header("Location")).endsWith("/my%20caf%C3%A9/?a=b");
+        assertThat(berth.get("/my%20caf%C3%A9/%E6%97%A5%E6%9C%AC").header("Location"))
+                .endsWith("/my%20caf%C3%A9/%E6%97%A5%E6%9C%AC/");
         Response forwarded = berth.get("/my%20caf%C3%A9/go");
         assertThat(forwarded.asString()).isEqualTo("/my%20caf%C3%A9 /my%20caf%C3%A9/where b open");
         assertThat(forwarded.header("Set-Cookie")).contains("Path=/my%20caf%C3%A9;");

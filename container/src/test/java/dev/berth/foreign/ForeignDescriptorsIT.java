@@ -67,14 +67,18 @@ class ForeignDescriptorsIT {
     }
 
     @Test
-    void everyValveCountsAndNoneStopsTheHealthCheck() throws IOException {
-        String xml = "<Context>\r\n" + valve("Addr", "allow='.*'") + valve("CIDR", "allow='127.0.0.9'") + "</Context>";
+    void everyValveCountsInItsOrderAndNoneStopsTheHealthCheck() throws IOException {
+        String xml = "<Context>\r\n" + valve("Addr", "deny='.*8' denyStatus='404'") + valve("CIDR", "allow='127.0.0.9'")
+                + "</Context>";
 
         berth.appSettings("both", "health-path=/version")
                 .drop("both", TestApp.version("1").file(CONTEXT, xml.getBytes(UTF_16)));
 
         berth.awaitLog("both#1 serving");
         assertThat(berth.get("/both/version").statusCode()).isEqualTo(403);
+        assertThat(RawHttp.get(berth, "/both/version", "X-Forwarded-For: 127.0.0.8")
+                        .getStatus())
+                .isEqualTo(404);
         assertThat(RawHttp.get(berth, "/both/version", "X-Forwarded-For: 127.0.0.9")
                         .getContent())
                 .isEqualTo("1");
@@ -95,6 +99,10 @@ class ForeignDescriptorsIT {
             WEB-INF/jetty-web.xml | <Configure><Get name='sessionHandler'><Call name='insertHandler'/></Get></Configure> | jetty-web.xml:sessionHandler
             WEB-INF/jetty-ee11-web.xml | <Configure><Set name='virtualHosts'/></Configure> | jetty-ee11-web.xml:virtualHosts
             WEB-INF/jboss-web.xml | <jboss-web><security-domain>a</security-domain></jboss-web> | jboss-web.xml:security-domain
+            WEB-INF/jboss-web.xml | <jboss-web><valve><class-name>a.B</class-name></valve></jboss-web> | jboss-web.xml:valve+B
+            WEB-INF/jboss-all.xml | <jboss><weld/><jboss-web><valve/></jboss-web></jboss> | jboss-all.xml:jboss-web
+            WEB-INF/jetty-web.xml | <Configure><Call><Name>addFilter</Name></Call></Configure> | jetty-web.xml:addFilter
+            WEB-INF/glassfish-web.xml | <glassfish-web-app><property name='allowRemoteAddress'/></glassfish-web-app> | glassfish-web.xml:property+allowRemoteAddress
             WEB-INF/tomcat-web.xml | <web-app><security-constraint/></web-app> | tomcat-web.xml:security-constraint
             WEB-INF/rewrite.config | RewriteRule ^/admin - [F] | rewrite.config
             WEB-INF/undertow-handlers.conf | path-prefix(/admin) -> response-code(403) | undertow-handlers.conf
