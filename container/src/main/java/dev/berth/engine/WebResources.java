@@ -1,6 +1,7 @@
 package dev.berth.engine;
 
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,9 +49,18 @@ final class WebResources {
         return found;
     }
 
-    boolean isFile(String path) {
-        List<Resource> found = find(path);
-        return !found.isEmpty() && !found.get(0).isDirectory();
+    /** Quicker than {@link #find}, since it does not tell an alias from a file. Serving the file does that. */
+    boolean mayBeFile(String path) {
+        for (Resource base : bases.get()) {
+            try {
+                if (Files.isRegularFile(base.getPath().resolve("." + path))) {
+                    return true;
+                }
+            } catch (InvalidPathException noFileHasSuchAName) {
+                // For example, it has an accent that the JVM's locale cannot spell.
+            }
+        }
+        return false;
     }
 
     /** The paths of what a folder holds. Those of folders end in a slash. */

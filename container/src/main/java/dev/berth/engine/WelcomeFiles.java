@@ -20,7 +20,7 @@ final class WelcomeFiles {
             return path;
         }
         for (String name : names) {
-            if (context.resources.isFile(URIUtil.addPaths(path, name))) {
+            if (context.resources.mayBeFile(URIUtil.addPaths(path, name))) {
                 return URIUtil.addPaths(path, name);
             }
         }

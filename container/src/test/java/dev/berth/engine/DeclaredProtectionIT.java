@@ -98,9 +98,14 @@ class DeclaredProtectionIT {
         return new TestApp()
                 .file("admin/s.txt", "secret")
                 .file("admin/s.jsp", "secret")
+                .file("admin/index.html", "secret")
                 .file("jetty/open/index.html", "secret")
                 .file("jetty/a.txt", "open")
-                .lib("theme.jar", new TestApp().file("META-INF/resources/theme/a%20b/50%.css", "theme"))
+                .lib(
+                        "theme.jar",
+                        new TestApp()
+                                .file("META-INF/resources/theme/a%20b/50%.css", "theme")
+                                .file("META-INF/resources/docs/index.html", "docs"))
                 .onStart("""
                         Path root = Path.of(context.getRealPath("/"));
                         Files.createSymbolicLink(root.resolve("alias"), root.resolve("admin"));
@@ -209,10 +214,12 @@ class DeclaredProtectionIT {
 
     @Test
     void aFileIsFoundOnlyByItsOwnName() {
-        for (String path : List.of("alias/s.txt", "alias/s.jsp", "source.txt", "jetty/a.txt/", "jetty-dir.css")) {
+        for (String path :
+                List.of("alias/", "alias/s.txt", "alias/s.jsp", "source.txt", "jetty/a.txt/", "jetty-dir.css")) {
             assertThat(status("GET", "/files/" + path)).as(path).isEqualTo(404);
         }
         assertThat(berth.text("/files/theme/a%2520b/50%25.css")).isEqualTo("theme");
+        assertThat(berth.text("/files/docs/")).isEqualTo("docs");
         assertThat(berth.text("/files/list")).isEqualTo("[/theme/a%20b/] [/theme/a%20b/50%.css] null null");
     }
 
