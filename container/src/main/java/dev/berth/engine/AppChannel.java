@@ -41,6 +41,11 @@ final class AppChannel extends ServletChannel {
         return request;
     }
 
+    /** Undoes the wrapping of {@link #provide}, since Jetty later needs the request's own components. */
+    static Request withoutCache(Request request) {
+        return request instanceof WithCache wrapper ? wrapper.getWrapped() : request;
+    }
+
     @Override
     public void dispatchAsync() throws Exception {
         AsyncContextEvent event = getServletRequestState().getAsyncContextEvent();

@@ -160,7 +160,7 @@ final class AppContext extends WebAppContext {
         String target =
                 path.endsWith("/") && !AppRequest.isHandshake(request) ? WelcomeFiles.resolve(this, path) : path;
         var mapped = target.equals(path) ? servlet : getServletHandler().getMatchedServlet(target);
-        AppRequest made = new AppRequest(this, channel, request, response, target, mapped);
+        AppRequest made = new AppRequest(this, channel, AppChannel.withoutCache(request), response, target, mapped);
         open.add(made);
         Request.addCompletionListener(request, failure -> open.remove(made));
         return made;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.e2e.Berth;
+import dev.berth.e2e.RawHttp;
 import dev.berth.e2e.TestApp;
 import io.restassured.config.EncoderConfig;
 import io.restassured.config.RestAssuredConfig;
@@ -118,6 +119,9 @@ class ServingIT {
                                 out.getWriter().print(TRIES);
                             }
                         }""")
+                .servlet("Pass", "/pass", """
+                        response.reset();
+                        request.getRequestDispatcher("/upload").forward(request, response);""")
                 .servlet("Form", "/form", """
                         request.setCharacterEncoding("ISO-8859-1");
                         out.print((int) request.getParameter("a").charAt(0));""")
@@ -136,12 +140,15 @@ class ServingIT {
         return new TestApp()
                 .file("oops.html", "oops")
                 .file("static/a.txt", "static")
+                .file("tagged/index.html", "tagged")
                 .servlet("Fail", "/fail", "throw new IllegalStateException();")
                 .servlet("Read", "/read", "out.print((int) request.getReader().read());")
                 .webXml("""
                         <request-character-encoding>UTF-8</request-character-encoding>
                         <servlet><servlet-name>default</servlet-name>
-                          <servlet-class>org.apache.catalina.servlets.DefaultServlet</servlet-class></servlet>
+                          <servlet-class>org.apache.catalina.servlets.DefaultServlet</servlet-class>
+                          <init-param><param-name>etags</param-name><param-value>true</param-value></init-param>
+                        </servlet>
                         <servlet-mapping><servlet-name>default</servlet-name>
                           <url-pattern>/static/*</url-pattern></servlet-mapping>
                         <error-page><exception-type>java.lang.IllegalStateException</exception-type>
@@ -212,6 +219,22 @@ class ServingIT {
 
         assertThat(same.statusCode() + " " + same.header("Vary")).isEqualTo("304 Origin");
         assertThat(newer.asString()).isEqualTo("a {}");
+    }
+
+    /** A proxy that speaks HTTP/1.0, as nginx does by default, closes every connection. */
+    @Test
+    void aWrappedRequestWorksOnAConnectionThatCloses() {
+        String tag = berth.get("/declared/tagged/").header("ETag");
+
+        assertThat(RawHttp.get(berth, "/declared/tagged/", "If-None-Match: " + tag, "Connection: close")
+                        .getStatus())
+                .isEqualTo(304);
+        assertThat(berth.given()
+                        .header("Connection", "close")
+                        .multiPart("file", "a.txt", "cargo".getBytes(UTF_8))
+                        .post("/plain/pass")
+                        .asString())
+                .isEqualTo("cargo");
     }
 
     @Test
