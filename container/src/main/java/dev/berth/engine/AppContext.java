@@ -117,7 +117,7 @@ final class AppContext extends WebAppContext {
     /** Jetty asks this for each static file that it is about to serve. */
     @Override
     public boolean checkAlias(String encodedPath, Resource resource) {
-        return resources.isNamed(resource, URIUtil.decodePath(encodedPath));
+        return resources.hasExactName(resource, URIUtil.decodePath(encodedPath));
     }
 
     /** Listeners may have added servlets and filters by name. */

@@ -5,8 +5,8 @@ import jakarta.servlet.http.HttpServletRequestWrapper;
 import org.eclipse.jetty.util.URIUtil;
 
 /**
- * Jetty finds static files and WebSocket endpoints by a request's URI. This request's URI is that of the path which the
- * guards have seen, also where the original is a folder's or has been rewritten by a filter.
+ * A request whose URI is made from its servlet path and path info. Jetty's file servlet and WebSocket filter go by the
+ * URI, which differs from those for a welcome file, or where a filter has rewritten it.
  */
 final class CanonicalUriRequest extends HttpServletRequestWrapper {
     private final String contextPath;

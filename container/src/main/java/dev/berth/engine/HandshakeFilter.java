@@ -15,7 +15,7 @@ import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 import org.eclipse.jetty.ee11.servlet.ServletHandler;
 import org.eclipse.jetty.ee11.websocket.servlet.WebSocketUpgradeFilter;
 
-/** Accepts WebSocket handshakes after the app's filters. Jetty would put its own before those that guard an endpoint. */
+/** Accepts a WebSocket handshake after the app's URL-mapped filters. Jetty would accept it before they can refuse it. */
 final class HandshakeFilter extends WebSocketUpgradeFilter {
     /** Jetty adds no filter of its own where it finds one of this name. */
     private static final String NAME = WebSocketUpgradeFilter.class.getName();

@@ -39,7 +39,7 @@ final class WebResources {
         for (Resource base : bases.get()) {
             try {
                 Resource resource = base.resolve(URIUtil.encodePath(normal));
-                if (resource != null && resource.exists() && isNamed(resource, normal)) {
+                if (resource != null && resource.exists() && hasExactName(resource, normal)) {
                     found.add(resource);
                 }
             } catch (IllegalArgumentException noFileHasSuchAName) {
@@ -74,10 +74,10 @@ final class WebResources {
     }
 
     /** Whether a resource that Jetty has found for a path has just that name. A folder may have parts in several jars. */
-    boolean isNamed(Resource resource, String path) {
+    boolean hasExactName(Resource resource, String path) {
         for (Resource part : resource) {
             Path real = part instanceof PathResource file ? file.getRealPath() : null;
-            boolean exact = real != null && names.isExact(part.getPath(), real) && spells(real, path);
+            boolean exact = real != null && names.isExact(part.getPath(), real) && containsPathAsSpelled(real, path);
             if (!exact && part.exists()) {
                 return false;
             }
@@ -94,7 +94,7 @@ final class WebResources {
      * Java drops the slash from {@code page.jsp/}, and on macOS it may recompose accents. The name need not end with the
      * path, since Jetty may offer {@code a.css.gz} for {@code a.css}.
      */
-    private static boolean spells(Path real, String path) {
+    private static boolean containsPathAsSpelled(Path real, String path) {
         String name = path.endsWith("/") && Files.isDirectory(real) ? real + "/" : real.toString();
         return name.contains(path);
     }

@@ -16,7 +16,7 @@ final class WelcomeFiles {
     /** The path of a folder's welcome file, where it has one, and otherwise the path itself. Both are decoded. */
     static String resolve(AppContext context, String path) {
         String[] names = context.getWelcomeFiles();
-        if (names == null || !path.endsWith("/") || isClaimedByApp(context, path)) {
+        if (names == null || !path.endsWith("/") || isAnsweredByServlet(context, path)) {
             return path;
         }
         for (String name : names) {
@@ -25,7 +25,7 @@ final class WelcomeFiles {
             }
         }
         for (String name : names) {
-            if (isClaimedByApp(context, URIUtil.addPaths(path, name))) {
+            if (isAnsweredByServlet(context, URIUtil.addPaths(path, name))) {
                 return URIUtil.addPaths(path, name);
             }
         }
@@ -33,7 +33,7 @@ final class WelcomeFiles {
     }
 
     /** Whether the path is mapped, and not just by default, to a servlet that answers it without such a file. */
-    private static boolean isClaimedByApp(AppContext context, String path) {
+    private static boolean isAnsweredByServlet(AppContext context, String path) {
         MappedServlet mapped = context.getServletHandler().getMappedServlet(path);
         if (mapped == null || mapped.getPathSpec().getGroup() == PathSpecGroup.DEFAULT) {
             return false;
