@@ -333,11 +333,11 @@
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>dev.berth.cli.Main</mainClass>
+                  <mainClass>dev.berth.tool.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
                     <Multi-Release>true</Multi-Release>
-                    <Launcher-Agent-Class>dev.berth.unloading.Agent</Launcher-Agent-Class>
+                    <Launcher-Agent-Class>dev.berth.core.config.Agent</Launcher-Agent-Class>
                     <Can-Redefine-Classes>true</Can-Redefine-Classes>
                   </manifestEntries>
                 </transformer>

@@ -2,9 +2,9 @@ package dev.berth;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.admin.AdminSettings;
-import dev.berth.config.Setting;
-import dev.berth.deploy.KnownSettings;
+import dev.berth.core.config.Setting;
+import dev.berth.core.deploy.KnownSettings;
+import dev.berth.tool.admin.AdminSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

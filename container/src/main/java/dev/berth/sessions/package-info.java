@@ -1,6 +1,6 @@
 /**
- * HTTP sessions that outlive a generation, in memory or in PostgreSQL. A session lives in one generation at a time,
- * and passes to another as bytes once no request is using it.
+ * The one class of Berth that stored HTTP sessions name. It belongs to {@code feature.sessions}, and cannot move there
+ * without a new format.
  */
 @NullMarked
 package dev.berth.sessions;

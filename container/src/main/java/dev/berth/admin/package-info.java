@@ -1,7 +1,0 @@
-/**
- * The admin port: the JSON API, the metrics and the page. Whoever passes its guard can run code.
- */
-@NullMarked
-package dev.berth.admin;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/**
- * The commands, and the wiring of the server. Those that operate a running Berth are clients of its JSON API.
- */
-@NullMarked
-package dev.berth.cli;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/**
- * The home and its settings. Each package declares the settings that it reads.
- */
-@NullMarked
-package dev.berth.config;
-
-import org.jspecify.annotations.NullMarked;

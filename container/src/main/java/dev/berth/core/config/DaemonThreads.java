@@ -1,0 +1,34 @@
+package dev.berth.core.config;
+
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+
+/** Berth's own threads. They inherit no thread-local and no context class loader, since either could leak an app. */
+public final class DaemonThreads {
+    private DaemonThreads() {}
+
+    public static Thread start(String name, Runnable task) {
+        Thread thread = create(name, task);
+        thread.start();
+        return thread;
+    }
+
+    public static ThreadFactory named(String name) {
+        return task -> create(name, task);
+    }
+
+    /** One thread for housekeeping. After a shutdown it drops the tasks that are not yet due, and any new ones. */
+    public static ScheduledThreadPoolExecutor scheduler(String name) {
+        var executor = new ScheduledThreadPoolExecutor(1, named(name), new ThreadPoolExecutor.DiscardPolicy());
+        executor.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+        return executor;
+    }
+
+    private static Thread create(String name, Runnable task) {
+        Thread thread = new Thread(null, task, name, 0, false);
+        thread.setContextClassLoader(DaemonThreads.class.getClassLoader());
+        thread.setDaemon(true);
+        return thread;
+    }
+}

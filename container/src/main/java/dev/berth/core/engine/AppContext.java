@@ -1,0 +1,281 @@
+package dev.berth.core.engine;
+
+import dev.berth.core.config.Log;
+import jakarta.servlet.RequestDispatcher;
+import jakarta.servlet.Servlet;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRegistration;
+import jakarta.servlet.ServletSecurityElement;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.File;
+import java.net.MalformedURLException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.function.Uncheck;
+import org.eclipse.jetty.ee11.servlet.ServletChannel;
+import org.eclipse.jetty.ee11.servlet.ServletContainerInitializerHolder;
+import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
+import org.eclipse.jetty.ee11.servlet.ServletHandler.MappedServlet;
+import org.eclipse.jetty.ee11.webapp.Configurations;
+import org.eclipse.jetty.ee11.webapp.WebAppContext;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpMethod;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.http.HttpURI;
+import org.eclipse.jetty.http.pathmap.MatchedResource;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.handler.ContextRequest;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.URIUtil;
+import org.eclipse.jetty.util.resource.Resource;
+import org.jspecify.annotations.Nullable;
+
+/** Jetty's context, with Berth's loader, Berth's {@link Startup}, and the specification where Jetty departs from it. */
+final class AppContext extends WebAppContext {
+    final Jsp jsp;
+    final WebResources resources;
+    final Set<AppRequest> open = ConcurrentHashMap.newKeySet();
+    final boolean relativeRedirects;
+    private final SecuredServlets securedServlets = new SecuredServlets(this);
+    private final Startup startup;
+    private final Path root;
+    private final String encodedPath;
+
+    AppContext(String path, Startup startup, Path root, Path temp, boolean relativeRedirects) {
+        super(
+                URIUtil.encodePath(path),
+                null,
+                new Constraints(),
+                new AppServletHandler(),
+                new ErrorPages.OfApp(),
+                SESSIONS | SECURITY);
+        this.relativeRedirects = relativeRedirects;
+        this.startup = startup;
+        this.root = root;
+        this.encodedPath = path.equals("/") ? "" : URIUtil.encodePath(path);
+        this.jsp = new Jsp(getServletContext(), temp);
+        // Where a link leads to the home, every file under the root would otherwise count as an alias.
+        Path realRoot = Uncheck.get(root::toRealPath);
+        setBaseResourceAsPath(realRoot);
+        this.resources = new WebResources(realRoot, this::getBaseResource);
+    }
+
+    Constraints constraints() {
+        return (Constraints) getSecurityHandler();
+    }
+
+    /** Jetty would wrap the loader in one of its own, which would then define the app's classes. */
+    @Override
+    protected ClassLoader configureClassLoader(ClassLoader loader) {
+        return loader;
+    }
+
+    /** {@link Startup} takes the place of Jetty's configurations, which cost every app every feature. */
+    @Override
+    protected Configurations newConfigurations() {
+        return new Configurations();
+    }
+
+    @Override
+    public void preConfigure() throws Exception {
+        if (!encodedPath.equals(super.getRequestContextPath())) {
+            getSessionHandler().setSessionPath(encodedPath);
+        }
+        super.preConfigure();
+        startup.read(this);
+    }
+
+    @Override
+    protected void startWebapp() throws Exception {
+        addServletContainerInitializer(new ServletContainerInitializerHolder((none, api) -> startup.initialize(this)));
+        super.startWebapp();
+        new Holders(getServletHandler(), getClassLoader()).checkStarted();
+        securedServlets.addConstraints();
+        constraints().index();
+        ((AppServletHandler) getServletHandler()).addDecodedFilterPatterns();
+        startup.finish(this);
+    }
+
+    @Override
+    public Set<String> setServletSecurity(ServletRegistration.Dynamic servlet, ServletSecurityElement security) {
+        return securedServlets.set(servlet, security);
+    }
+
+    /** The {@code ServletContext}, and so the JSP engine, finds every file through this. The path is not encoded. */
+    @Override
+    public @Nullable Resource getResource(@Nullable String path) throws MalformedURLException {
+        if (path == null || !path.startsWith("/")) {
+            throw new MalformedURLException(path);
+        }
+        return resources.find(path).stream().findFirst().orElse(null);
+    }
+
+    /** Jetty asks this for each static file that it is about to serve. */
+    @Override
+    public boolean checkAlias(String encodedPath, Resource resource) {
+        return resources.hasExactName(resource, URIUtil.decodePath(encodedPath));
+    }
+
+    /** Listeners may have added servlets and filters by name. */
+    @Override
+    public void contextInitialized() throws Exception {
+        super.contextInitialized();
+        new Holders(getServletHandler(), getClassLoader()).checkClasses();
+    }
+
+    @Override
+    protected ContextRequest wrapRequest(Request request, Response response) {
+        return super.wrapRequest(AppChannel.provide(this, withOwnContextPath(request)), response);
+    }
+
+    /** Apps cut {@code getContextPath} off {@code getRequestURI}, which would go wrong for {@code /%73hop/admin}. */
+    private Request withOwnContextPath(Request request) {
+        HttpURI sent = request.getHttpURI();
+        String path = sent.getPath();
+        if (path.startsWith(encodedPath) && path.charAt(encodedPath.length()) == '/') {
+            return request;
+        }
+        int segments = encodedPath.split("/", -1).length;
+        String inApp = path.split("/", segments + 1)[segments];
+        return Request.serveAs(
+                request,
+                HttpURI.build(sent, encodedPath + "/" + inApp)
+                        .query(sent.getQuery())
+                        .asImmutable());
+    }
+
+    /** The path that is given to the request here is the one that its constraint, filters and servlet see. */
+    @Override
+    protected ServletContextRequest newServletContextRequest(
+            ServletChannel channel,
+            Request request,
+            Response response,
+            String path,
+            MatchedResource<MappedServlet> servlet) {
+        // A WebSocket endpoint at a folder's URL is guarded by that path, whatever files the folder holds.
+        String target =
+                path.endsWith("/") && !AppRequest.isHandshake(request) ? WelcomeFiles.resolve(this, path) : path;
+        var mapped = target.equals(path) ? servlet : getServletHandler().getMatchedServlet(target);
+        AppRequest made = new AppRequest(this, channel, AppChannel.withoutCache(request), response, target, mapped);
+        open.add(made);
+        Request.addCompletionListener(request, failure -> open.remove(made));
+        return made;
+    }
+
+    /** Overridden so that {@link AppChannel} may call it. */
+    @Override
+    protected void requestInitialized(Request request, HttpServletRequest api) {
+        super.requestInitialized(request, api);
+    }
+
+    /** Overridden so that {@link AppChannel} may call it. */
+    @Override
+    protected void requestDestroyed(Request request, HttpServletRequest api) {
+        super.requestDestroyed(request, api);
+    }
+
+    /** As it stands in a request's URI. Jetty would leave accents unencoded, and then no URI would begin with it. */
+    @Override
+    public String getRequestContextPath() {
+        return encodedPath;
+    }
+
+    /** Not a permanent move, which a browser would remember after the app has gone. */
+    @Override
+    protected void handleMovedPermanently(Request request, Response response, Callback callback) {
+        HttpURI sent = request.getHttpURI();
+        String target = HttpURI.build()
+                .path(encodedPath + "/")
+                .param(sent.getParam())
+                .query(sent.getQuery())
+                .asString();
+        response.setStatus(HttpStatus.FOUND_302);
+        response.getHeaders().put(HttpHeader.LOCATION, target);
+        callback.succeeded();
+    }
+
+    /** TRACE would echo a request's headers to a script. */
+    @Override
+    protected boolean handleByContextHandler(
+            String path, ContextRequest request, Response response, Callback callback) {
+        if (HttpMethod.TRACE.is(request.getMethod())) {
+            response.setStatus(HttpStatus.METHOD_NOT_ALLOWED_405);
+            callback.succeeded();
+            return true;
+        }
+        return super.handleByContextHandler(path, request, response, callback);
+    }
+
+    @Override
+    public ServletContextApi newServletContextApi() {
+        return new Api();
+    }
+
+    private final class Api extends ServletApiContext {
+        /** Jetty has no path for a file that does not exist yet, and that is where apps put their uploads. */
+        @Override
+        public @Nullable String getRealPath(@Nullable String path) {
+            try {
+                Path real = path == null ? null : Path.of(root.toString(), path).normalize();
+                if (path == null || real == null || !real.startsWith(root)) {
+                    return null;
+                }
+                return path.isEmpty() || path.endsWith("/") ? real + File.separator : real.toString();
+            } catch (InvalidPathException e) {
+                return null;
+            }
+        }
+
+        @Override
+        public @Nullable Set<String> getResourcePaths(@Nullable String path) {
+            Set<String> paths = path == null || !path.startsWith("/") ? Set.of() : resources.list(path);
+            return paths.isEmpty() ? null : paths;
+        }
+
+        @Override
+        public @Nullable RequestDispatcher getRequestDispatcher(@Nullable String target) {
+            try {
+                return target == null ? null : Dispatchers.to(AppContext.this, PageFolder.encodeIn(target));
+            } catch (IllegalArgumentException refused) {
+                return null;
+            }
+        }
+
+        @Override
+        public <T extends Servlet> T createServlet(Class<T> type) throws ServletException {
+            securedServlets.noteCreated(type);
+            return super.createServlet(type);
+        }
+
+        /** A call into another app would pass by the count of its requests, and so by its drain. */
+        @Override
+        public @Nullable ServletContext getContext(String path) {
+            return AppContext.this.getContextPath().equals(URIUtil.canonicalPath(path)) ? this : null;
+        }
+
+        @Override
+        public @Nullable String getServletContextName() {
+            return getDisplayName();
+        }
+
+        @Override
+        public String getVirtualServerName() {
+            return "berth";
+        }
+
+        @Override
+        public void log(String message) {
+            Log.info(getClassLoader() + " says: " + message);
+        }
+
+        @Override
+        public void log(String message, @Nullable Throwable thrown) {
+            String trace = thrown == null ? "" : StartFailure.trace(thrown).replace("\t", "  ");
+            Log.warn(getClassLoader() + " says: " + message, trace.lines().toArray(String[]::new));
+        }
+    }
+}

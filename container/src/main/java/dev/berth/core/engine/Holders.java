@@ -1,0 +1,103 @@
+package dev.berth.core.engine;
+
+import jakarta.servlet.UnavailableException;
+import java.util.List;
+import java.util.Set;
+import org.eclipse.jetty.ee11.servlet.BaseHolder;
+import org.eclipse.jetty.ee11.servlet.ResourceServlet;
+import org.eclipse.jetty.ee11.servlet.ServletHandler;
+import org.eclipse.jetty.ee11.servlet.ServletHolder;
+import org.eclipse.jetty.ee11.servlet.ServletMapping;
+import org.eclipse.jetty.ee11.servlet.Source;
+
+/** The app's servlets, filters and listeners, as Jetty holds them. */
+final class Holders {
+    private static final Set<String> DEFAULT_SERVLETS =
+            Set.of("org.apache.catalina.servlets.DefaultServlet", "org.eclipse.jetty.ee11.servlet.DefaultServlet");
+    private static final Set<String> JSP_SERVLETS =
+            Set.of("org.apache.jasper.servlet.JspServlet", "org.eclipse.jetty.ee11.jsp.JettyJspServlet");
+
+    private final ServletHandler handler;
+    private final ClassLoader loader;
+
+    Holders(ServletHandler handler, ClassLoader loader) {
+        this.handler = handler;
+        this.loader = loader;
+    }
+
+    /** In code, since parsing a default descriptor would double the start of a small app. An app may replace both. */
+    void addDefaults() {
+        addDefault(new ServletHolder("default", StaticFileServlet.class), "/");
+        // The other spellings keep a page's source from being served as a static file.
+        addDefault(
+                new ServletHolder("jsp", ReloadingJspServlet.class),
+                "*.jsp",
+                "*.jspx",
+                "*.jspf",
+                "*.JSP",
+                "*.JSPX",
+                "*.JSPF");
+    }
+
+    /** Jetty would drop the cause where a class is missing, and would link a lazy servlet only on its first request. */
+    void checkClasses() {
+        for (ServletHolder servlet : handler.getServlets()) {
+            String name = servlet.getClassName();
+            if (name != null && DEFAULT_SERVLETS.contains(name)) {
+                servlet.setHeldClass(StaticFileServlet.class);
+            } else if (name != null && JSP_SERVLETS.contains(name)) {
+                servlet.setHeldClass(ReloadingJspServlet.class);
+            } else if (servlet.isEnabled()) {
+                check("The servlet", servlet);
+            }
+            if (isResourceServlet(servlet)) {
+                configureResourceServlet(servlet);
+            }
+        }
+        List.of(handler.getFilters()).forEach(filter -> check("The filter", filter));
+        List.of(handler.getListeners()).forEach(listener -> check("The listener", listener));
+    }
+
+    /** Jetty lets the app start where a servlet's {@code init} declares it unavailable. */
+    void checkStarted() throws UnavailableException {
+        for (ServletHolder servlet : handler.getServlets()) {
+            if (servlet.getInitOrder() >= 0 && servlet.getUnavailableException() != null) {
+                throw servlet.getUnavailableException();
+            }
+        }
+    }
+
+    private boolean isResourceServlet(ServletHolder servlet) {
+        Class<?> type = servlet.getHeldClass();
+        if (type == null && servlet.getClassName() != null && servlet.isEnabled()) {
+            type = ClassNotLoadable.check(loader, "The servlet", servlet.getClassName());
+        }
+        return type != null && ResourceServlet.class.isAssignableFrom(type);
+    }
+
+    /** Jetty's servlet for files must not answer one path with the file of another, whose guards it would skip. */
+    private static void configureResourceServlet(ServletHolder servlet) {
+        // This matters where WelcomeFiles has not chosen, as when a front controller hands a folder to this servlet.
+        servlet.setInitParameter("redirectWelcome", "true");
+        if (servlet.getInitParameter("baseResource") == null && servlet.getInitParameter("resourceBase") == null) {
+            // Otherwise /static/WEB-INF/web.xml would be the root's WEB-INF/web.xml.
+            servlet.setInitParameter("pathInfoOnly", "false");
+        }
+    }
+
+    private void check(String role, BaseHolder<?> holder) {
+        if (holder.getHeldClass() == null && holder.getClassName() != null) {
+            var unused = ClassNotLoadable.check(loader, role, holder.getClassName());
+        }
+    }
+
+    private void addDefault(ServletHolder servlet, String... patterns) {
+        servlet.setAsyncSupported(true);
+        handler.addServlet(servlet);
+        ServletMapping mapping = new ServletMapping(Source.EMBEDDED);
+        mapping.setServletName(servlet.getName());
+        mapping.setPathSpecs(patterns);
+        mapping.setFromDefaultDescriptor(true);
+        handler.addServletMapping(mapping);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.berth.core.engine;
+
+import dev.berth.core.config.Log;
+import dev.berth.core.loading.AppLoader;
+import java.time.Duration;
+import org.eclipse.jetty.ee11.webapp.WebAppContext;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.util.component.Graceful;
+
+/** One generation as the Servlet engine sees it. Start and stop it on a throwaway thread, since they run its code. */
+public final class WebApp {
+    private final Server server;
+    private final AppContext context;
+    private final Startup startup;
+    private final AppLoader loader;
+
+    WebApp(Server server, AppContext context, Startup startup, AppLoader loader) {
+        this.server = server;
+        this.context = context;
+        this.startup = startup;
+        this.loader = loader;
+    }
+
+    /** To configure before {@link #start}, and to route requests to after it. */
+    public WebAppContext context() {
+        return context;
+    }
+
+    public void start() throws StartFailure {
+        try {
+            // Only as a managed bean do its HTTP sessions expire, and does an id die when it is changed.
+            server.addBean(context, false);
+            server.manage(context);
+            context.start();
+            // Apps written for Tomcat or Jetty rely on this, and ISO-8859-1 would turn most letters into "?".
+            if (context.getDefaultResponseCharacterEncoding() == null) {
+                context.getMimeTypes().addInferred("text/html", "utf-8");
+            }
+        } catch (Throwable thrown) {
+            throw StartFailure.of(thrown, loader);
+        }
+    }
+
+    /** Waits up to the grace time for open WebSockets to close, then closes the rest as "going away". */
+    public void closeSockets(Duration grace) {
+        startup.closeSockets(grace);
+    }
+
+    /** For when the drain time is over: ends event streams cleanly, and other async requests as failures. */
+    public void endStreams() {
+        for (AppRequest request : context.open) {
+            try {
+                request.end();
+            } catch (RuntimeException endedMeanwhile) {
+                // Jetty throws for a request that has completed.
+            }
+        }
+    }
+
+    /** Static, JSP or tag files in the root have changed. */
+    public void pagesChanged() {
+        context.jsp.edited();
+    }
+
+    /** Ends what is still open, and stops the app. Call it after a failed start too. */
+    public void stop() {
+        try (startup) {
+            closeSockets(Duration.ZERO);
+            endStreams();
+            var unused = Graceful.shutdown(context);
+            context.stop();
+            context.jsp.stop();
+        } catch (Throwable thrown) {
+            Log.warn(loader + " failed while it stopped: " + thrown);
+        }
+        server.removeBean(context);
+        context.destroy();
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * Runs one generation on Jetty's Servlet engine, with JSP and WebSocket only where the app uses them. It also names
+ * the cause where an app fails to start.
+ */
+@NullMarked
+package dev.berth.core.engine;
+
+import org.jspecify.annotations.NullMarked;

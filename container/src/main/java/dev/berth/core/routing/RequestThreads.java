@@ -1,0 +1,117 @@
+package dev.berth.core.routing;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.berth.core.verdict.ThreadLocals;
+import java.security.AccessController;
+import java.security.PrivilegedAction;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.eclipse.jetty.util.BlockingArrayQueue;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.jspecify.annotations.Nullable;
+
+/** The threads that all apps share. They inherit nothing from an app, and keep nothing of a retired one. */
+final class RequestThreads extends QueuedThreadPool {
+    private static final long IDLE_CHECK = MILLISECONDS.toNanos(400);
+
+    private final ThreadGroup group = Thread.currentThread().getThreadGroup();
+    private final AtomicInteger epoch = new AtomicInteger();
+    private final AtomicInteger made = new AtomicInteger();
+
+    RequestThreads(int maximum) {
+        // No reserved threads: one of those goes from request to request within a single job, so it is never tidied.
+        super(maximum, Math.min(8, maximum), 60_000, 0, new Jobs(), null);
+        setName("berth-request");
+    }
+
+    /** Has each thread drop its thread-locals as soon as it is between two jobs. */
+    void dropThreadLocals() {
+        epoch.incrementAndGet();
+    }
+
+    /** Interrupts the threads that are inside the app with this loader, and no other. */
+    void interruptInside(ClassLoader loader) {
+        Thread[] threads = new Thread[2 * group.activeCount()];
+        for (int i = group.enumerate(threads) - 1; i >= 0; i--) {
+            if (threads[i] instanceof Worker worker) {
+                worker.interruptInside(loader);
+            }
+        }
+    }
+
+    /** The pool grows during requests. On Java 17 a plain new thread would record the app's classes on that stack. */
+    @Override
+    @SuppressWarnings("removal")
+    public Thread newThread(Runnable runner) {
+        return AccessController.doPrivileged((PrivilegedAction<Thread>) () -> new Worker(runner));
+    }
+
+    @Override
+    protected void runJob(Runnable job) {
+        tidy();
+        super.runJob(job);
+    }
+
+    private static void tidy() {
+        if (Thread.currentThread() instanceof Worker worker) {
+            worker.tidy();
+        }
+    }
+
+    private final class Worker extends Thread {
+        private final Object lock = new Object();
+        private int seen = epoch.get();
+        private boolean cutShort;
+
+        Worker(Runnable runner) {
+            super(group, runner, "berth-request-" + made.incrementAndGet(), 0, false);
+            setDaemon(true);
+            super.setContextClassLoader(RequestThreads.class.getClassLoader());
+        }
+
+        void tidy() {
+            int now = epoch.get();
+            if (seen != now) {
+                seen = now;
+                ThreadLocals.dropOwn();
+                setContextClassLoader(RequestThreads.class.getClassLoader());
+            }
+        }
+
+        void interruptInside(ClassLoader loader) {
+            synchronized (lock) {
+                if (getContextClassLoader() == loader) {
+                    cutShort = true;
+                    interrupt();
+                }
+            }
+        }
+
+        /** Jetty calls this on entering and on leaving an app, so an interrupt meant for one never reaches the next. */
+        @Override
+        public void setContextClassLoader(@Nullable ClassLoader loader) {
+            synchronized (lock) {
+                super.setContextClassLoader(loader);
+                if (cutShort && loader == RequestThreads.class.getClassLoader()) {
+                    cutShort = false;
+                    var unused = Thread.interrupted();
+                }
+            }
+        }
+    }
+
+    /** Idle threads wait here, so this is where they notice a new epoch. */
+    private static final class Jobs extends BlockingArrayQueue<Runnable> {
+        @Override
+        public @Nullable Runnable poll(long time, TimeUnit unit) throws InterruptedException {
+            Runnable job = null;
+            for (long left = unit.toNanos(time); job == null && left > 0; left -= IDLE_CHECK) {
+                tidy();
+                job = super.poll(Math.min(left, IDLE_CHECK), NANOSECONDS);
+            }
+            return job;
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.berth.core.routing;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.eclipse.jetty.server.Request;
+import org.jspecify.annotations.Nullable;
+
+/** Where one app's requests go: to a generation, into a wait for one, or nowhere. */
+public final class Route {
+    private final String app;
+    private final List<RequestGate> draining = new CopyOnWriteArrayList<>();
+    private volatile State state = new State(null, Duration.ZERO, new CompletableFuture<>());
+
+    /** With no entrance, a request waits until this state is over, for at most the hold. */
+    record State(@Nullable RequestGate entrance, Duration hold, CompletableFuture<Boolean> over) {}
+
+    public Route(String app) {
+        this.app = app;
+    }
+
+    /** The switch. The generation that served until now must be drained next. */
+    public void switchTo(RequestGate entrance) {
+        enter(entrance, Duration.ZERO);
+    }
+
+    /** Holds new requests, each for at most this long. */
+    public void hold(Duration limit) {
+        enter(null, limit);
+    }
+
+    /** Answers 503, to the requests that are held too. */
+    public void refuse() {
+        enter(null, Duration.ZERO);
+    }
+
+    /** Waits for the requests of a generation that no longer serves, and tells whether they all ended in time. */
+    public boolean drain(RequestGate entrance, Duration limit) {
+        try {
+            return entrance.drain(limit);
+        } finally {
+            draining.remove(entrance);
+        }
+    }
+
+    String app() {
+        return app;
+    }
+
+    State state() {
+        return state;
+    }
+
+    /** Counts the request into the generation that should answer it, if there is one now. */
+    @Nullable
+    RequestGate admit(Request request) {
+        while (true) {
+            if (state.entrance() != null && !draining.isEmpty()) {
+                for (RequestGate old : draining) {
+                    if (old.keeps(request) && old.enter()) {
+                        return old;
+                    }
+                }
+            }
+            RequestGate serving = state.entrance();
+            if (serving == null || serving.enter()) {
+                return serving;
+            }
+        }
+    }
+
+    private synchronized void enter(@Nullable RequestGate entrance, Duration hold) {
+        State before = state;
+        if (before.entrance() != null) {
+            draining.add(before.entrance());
+        }
+        state = new State(entrance, hold, new CompletableFuture<>());
+        before.over().complete(true);
+    }
+}

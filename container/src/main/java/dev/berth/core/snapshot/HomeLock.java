@@ -1,0 +1,77 @@
+package dev.berth.core.snapshot;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.berth.core.config.Home;
+import dev.berth.core.config.Log;
+import dev.berth.core.config.Refusal;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+
+/** Makes a home ready for one Berth, and keeps every other out of it. */
+final class HomeLock {
+    private static final String FORMAT = "1";
+
+    private final FileChannel channel;
+
+    private HomeLock(FileChannel channel) {
+        this.channel = channel;
+    }
+
+    static HomeLock acquire(Home home) throws IOException, Refusal {
+        for (Path folder : List.of(home.data(), home.work())) {
+            makePrivate(folder);
+        }
+        HomeLock lock = new HomeLock(FileChannel.open(home.data().resolve(".lock"), CREATE, WRITE));
+        try {
+            if (lock.channel.tryLock() == null) {
+                throw new Refusal(
+                        "Another Berth is running in " + home.root() + ".",
+                        "Stop it, or give this one its own --home.");
+            }
+            checkFormat(home.data().resolve(".format"));
+        } catch (IOException | Refusal e) {
+            lock.release();
+            throw e;
+        }
+        // Either may be read-only, or a link to what is not mounted yet; the watcher copes with their absence.
+        home.deploy().toFile().mkdir();
+        home.lib().toFile().mkdir();
+        return lock;
+    }
+
+    void release() {
+        try {
+            channel.close();
+        } catch (IOException e) {
+            Log.warn("The home's lock was not released: " + e);
+        }
+    }
+
+    private static void makePrivate(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+        try {
+            Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+        } catch (IOException notOurs) {
+            Log.warn(folder + " could not be made private: " + notOurs, "Make Berth's user its owner.");
+        }
+    }
+
+    private static void checkFormat(Path file) throws IOException, Refusal {
+        String format = Files.exists(file) ? Files.readString(file).strip() : "";
+        if (format.isEmpty()) {
+            Files.writeString(file, FORMAT + "\n");
+        } else if (!format.equals(FORMAT)) {
+            throw new Refusal(
+                    file + " says format " + format + ", and this Berth knows only format " + FORMAT + ".",
+                    "Run the newer Berth that wrote it.");
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.berth.core.snapshot;
+
+import dev.berth.core.config.Log;
+import dev.berth.core.config.Problem;
+import dev.berth.core.config.Refusal;
+import dev.berth.core.config.Sha256;
+import dev.berth.core.watch.FileNames;
+import dev.berth.core.watch.Folders;
+import dev.berth.core.watch.Listing;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** A private copy of the jars in {@code lib/}, which stays whole while the originals are replaced. */
+public final class LibCopy implements AutoCloseable {
+    private final Path folder;
+    private final NavigableMap<String, String> digests = new TreeMap<>();
+
+    LibCopy(Path folder) {
+        this.folder = folder;
+    }
+
+    /** The same for equal names and content. */
+    public String id() {
+        return AppSnapshots.idOf(digests);
+    }
+
+    /** In name order. */
+    public List<Path> jars() {
+        return digests.keySet().stream().map(folder::resolve).toList();
+    }
+
+    /** Deletes the copy. */
+    @Override
+    public void close() {
+        Folders.discard(folder);
+    }
+
+    /** Copies each jar that is whole, and returns what is wrong with the others. */
+    List<Problem> copy(Path lib) {
+        Listing listing = Listing.ofFolder(lib, ".jar");
+        List<Problem> faults = new ArrayList<>(listing.problem().stream().toList());
+        for (String name : listing.entries().keySet()) {
+            try {
+                copy(lib, name);
+            } catch (IOException e) {
+                faults.add(SnapshotStore.failure("lib/" + name, e).problem());
+            } catch (Refusal refusal) {
+                faults.add(refusal.problem());
+            }
+        }
+        return faults;
+    }
+
+    private void copy(Path lib, String name) throws IOException, Refusal {
+        if (!FileNames.canSpell(name)) {
+            throw new Refusal(FileNames.cannotSpell("lib/" + name));
+        }
+        Path jar = Files.createDirectories(folder).resolve(name);
+        String digest;
+        try (InputStream in = Files.newInputStream(lib.resolve(name));
+                OutputStream out = Files.newOutputStream(jar)) {
+            digest = Sha256.whileCopying(in, out);
+        }
+        DropChecks.checkJar("lib/" + name, jar);
+        digests.put(name, digest);
+    }
+
+    /** Makes these the jars of the target. After a kill it is whole or absent. */
+    void keepAs(Path target, Path scratch) {
+        try {
+            Path links = Files.createDirectories(scratch.resolve("new"));
+            for (Path jar : jars()) {
+                Files.createLink(links.resolve(jar.getFileName()), jar);
+            }
+            if (Files.exists(target)) {
+                Files.move(target, scratch.resolve("old"));
+            }
+            Files.move(links, target);
+        } catch (IOException e) {
+            Log.warn("The copy of lib/ could not be kept, so a restart may not find it: " + e);
+        }
+        Folders.discard(scratch);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.berth.core.snapshot;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Berth's private, unchanging copy of a drop. Each one that the store hands out must be closed. */
+public final class Snapshot implements AutoCloseable {
+    /** What a folder has in place of a digest. */
+    static final String FOLDER = "-";
+
+    public enum Change {
+        NONE,
+        /** Only static files, JSP files and tag files. */
+        PAGES,
+        CODE
+    }
+
+    private final AppSnapshots shelf;
+    private final String id;
+    private final NavigableMap<String, String> files;
+    private final List<String> notes;
+
+    Snapshot(AppSnapshots shelf, String id, NavigableMap<String, String> files, List<String> notes) {
+        this.shelf = shelf;
+        this.id = id;
+        this.files = files;
+        this.notes = List.copyOf(notes);
+    }
+
+    /** The same for equal content, however it was packed. */
+    public String id() {
+        return id;
+    }
+
+    public Change since(Snapshot earlier) {
+        if (id.equals(earlier.id)) {
+            return Change.NONE;
+        }
+        boolean pages = Stream.concat(files.keySet().stream(), earlier.files.keySet().stream())
+                .allMatch(path -> AppLayout.isPage(path) || Objects.equals(files.get(path), earlier.files.get(path)));
+        return pages ? Change.PAGES : Change.CODE;
+    }
+
+    /** Sentences for the log, on what was left out or converted. */
+    public List<String> notes() {
+        return notes;
+    }
+
+    /** A second handle on this open snapshot, to be closed separately. */
+    public Snapshot share() {
+        return shelf.share(this);
+    }
+
+    /** Lets the store prune this snapshot, unless it is in the app's history. A second call does nothing. */
+    @Override
+    public void close() {
+        shelf.release(this);
+    }
+
+    /** Digests by path, with each folder before what it holds. */
+    NavigableMap<String, String> files() {
+        return files;
+    }
+
+    Path blob(String digest) {
+        return shelf.blobs().path(digest);
+    }
+}

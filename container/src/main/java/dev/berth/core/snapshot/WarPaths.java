@@ -1,0 +1,147 @@
+package dev.berth.core.snapshot;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.berth.core.config.Refusal;
+import dev.berth.core.config.Sha256;
+import dev.berth.core.config.Words;
+import dev.berth.core.watch.FileNames;
+import java.nio.charset.Charset;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+
+/** Gives each entry of an archive its path within the app, whichever tool packed it and from wherever. */
+record WarPaths(String war, List<String> notes) {
+    private static final String EMPTY = Sha256.of(new byte[0]);
+
+    Map<String, ZipArchiveEntry> of(List<ZipArchiveEntry> entries) throws Refusal {
+        Map<String, ZipArchiveEntry> paths = new LinkedHashMap<>();
+        for (ZipArchiveEntry entry : entries) {
+            String path = pathOf(entry);
+            if (entry.isUnixSymlink()) {
+                notes.add(path + " is left out, since it is a link inside an archive.");
+            } else if (!path.isEmpty()) {
+                ZipArchiveEntry earlier = paths.put(path, entry);
+                if (earlier != null && earlier.getCrc() != entry.getCrc()) {
+                    notes.add(war + " holds " + path + " twice with different content, and the later one is used.");
+                }
+            }
+        }
+        String top = top(paths.keySet());
+        return top.isEmpty() ? paths : below(top, paths);
+    }
+
+    /** Adds the folders that the archive only implies. One very deep name can imply more than the heap holds. */
+    NavigableMap<String, String> withFolders(NavigableMap<String, String> files, DropLimits limits) throws Refusal {
+        long room = 200L * limits.entries();
+        for (String path : List.copyOf(files.keySet())) {
+            for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
+                String name = path.substring(0, slash);
+                // Some tools write a folder as an empty file.
+                if (!files.remove(name, EMPTY) && files.containsKey(name)) {
+                    throw new Refusal(war + " holds " + name + " both as a file and as a folder.", "Pack it again.");
+                }
+                room -= files.put(name + "/", Snapshot.FOLDER) == null ? Math.max(200, slash) : 0;
+                if (room < 0) {
+                    throw limits.tooMany(war);
+                }
+            }
+        }
+        return files;
+    }
+
+    /** Empty for an entry that is no part of the app. */
+    private String pathOf(ZipArchiveEntry entry) throws Refusal {
+        String name = nameOf(entry).replace('\\', '/');
+        List<String> segments = new ArrayList<>();
+        for (String segment : name.split("/", -1)) {
+            if (segment.equals("..") || (name.startsWith("/") && name.length() > 1) || name.startsWith(":/", 1)) {
+                throw new Refusal(
+                        "The entry " + name + " of " + war + " escapes the app's root.",
+                        "Pack the WAR from inside the app's folder, and distrust this one.");
+            }
+            if (!segment.isEmpty() && !segment.equals(".")) {
+                segments.add(segment);
+            }
+        }
+        if (segments.isEmpty() || segments.stream().anyMatch(FileNames::isLitter)) {
+            return "";
+        }
+        if (!FileNames.canSpell(name)) {
+            throw new Refusal(FileNames.cannotSpell(name));
+        }
+        return String.join("/", segments) + (name.endsWith("/") ? "/" : "");
+    }
+
+    /** Where an archive does not say, macOS means UTF-8 with separate accents, and Windows its old code page. */
+    private static String nameOf(ZipArchiveEntry entry) {
+        String name = entry.getName();
+        if (entry.getNameSource() == ZipArchiveEntry.NameSource.NAME) {
+            name = new String(entry.getRawName(), UTF_8);
+            if (name.indexOf('\ufffd') >= 0) {
+                name = new String(entry.getRawName(), Charset.forName("IBM850"));
+            }
+        }
+        return name.chars().allMatch(c -> c < 0x80) ? name : Normalizer.normalize(name, Normalizer.Form.NFC);
+    }
+
+    /** The folder of the archive that is the app's root. */
+    private String top(Set<String> paths) throws Refusal {
+        TreeSet<String> tops = new TreeSet<>();
+        for (String path : paths) {
+            if (path.startsWith("WEB-INF/") || FileNames.INDEX_PAGES.contains(path)) {
+                return "";
+            }
+            int at = path.indexOf("/WEB-INF/");
+            if (at > 0 && !path.startsWith("BOOT-INF/")) {
+                tops.add(path.substring(0, at + 1));
+            }
+        }
+        if (tops.isEmpty()) {
+            return wrapper(paths);
+        }
+        if (!tops.last().startsWith(tops.first())) {
+            throw new Refusal(
+                    war + " holds more than one app, in " + tops.first() + " and in " + tops.last() + ".",
+                    "Pack each from inside its own folder.");
+        }
+        return tops.first();
+    }
+
+    /** Without WEB-INF/, only its name tells a parent folder from one of the app's own. */
+    private String wrapper(Set<String> paths) {
+        String first = paths.stream().findFirst().orElse("");
+        String folder = first.substring(0, first.indexOf('/') + 1);
+        if (folder.isEmpty() || !paths.stream().allMatch(path -> path.startsWith(folder))) {
+            return "";
+        }
+        if (folder.equals(war.replaceFirst("(##.*)?\\.\\w+$", "") + "/")) {
+            return folder;
+        }
+        notes.add("All of " + war + " lies in " + folder + ", which is therefore part of each URL."
+                + " If that is the app's root, pack the WAR from inside it.");
+        return "";
+    }
+
+    private Map<String, ZipArchiveEntry> below(String top, Map<String, ZipArchiveEntry> paths) {
+        Map<String, ZipArchiveEntry> below = new LinkedHashMap<>();
+        paths.forEach((path, entry) -> {
+            if (path.startsWith(top) && !path.equals(top)) {
+                below.put(path.substring(top.length()), entry);
+            }
+        });
+        long outside = paths.keySet().stream()
+                .filter(path -> !path.startsWith(top) && !AppLayout.isFolder(path))
+                .count();
+        notes.add(war + " was packed from a parent folder, so " + top + " is taken as the app's root"
+                + (outside == 0 ? "." : ", without the " + Words.count(outside, "file") + " outside it."));
+        return below;
+    }
+}

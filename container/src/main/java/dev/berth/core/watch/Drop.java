@@ -1,0 +1,58 @@
+package dev.berth.core.watch;
+
+import dev.berth.core.config.Home;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** One entry of {@code deploy/}, as it was when the watcher looked. */
+public final class Drop {
+    private final DeployEntry entry;
+    private final boolean followLinks;
+    private final Listing listing;
+
+    Drop(DeployEntry entry, boolean followLinks, Listing listing) {
+        this.entry = entry;
+        this.followLinks = followLinks;
+        this.listing = listing;
+    }
+
+    static Optional<Drop> current(Home home, String app) {
+        boolean follow = AppWatch.followsLinks(home, app);
+        try {
+            return AppWatch.ranked(DeployEntry.byApp(home.deploy()).getOrDefault(app, List.of())).stream()
+                    .filter(entry -> entry.kind() != DeployEntry.Kind.MISTAKE)
+                    .findFirst()
+                    .map(entry -> new Drop(entry, follow, Listing.of(entry.path(), follow)));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+
+    public String app() {
+        return entry.app();
+    }
+
+    public Path path() {
+        return entry.path();
+    }
+
+    public boolean isWar() {
+        return entry.kind() == DeployEntry.Kind.WAR;
+    }
+
+    /** The mtime of the WAR or of web.xml, which people touch to ask for a reload; 0 where there is no web.xml. */
+    public long touched() {
+        FileStamp stamp = listing.entries().get(isWar() ? "" : "WEB-INF/web.xml");
+        return stamp == null ? 0 : stamp.mtime();
+    }
+
+    /** Whether a fresh listing still agrees. Where it does not, the watcher will report the drop again. */
+    public boolean unchanged() {
+        if (!Listing.of(path(), followLinks).sameAs(listing)) {
+            listing.markOutdated();
+        }
+        return !listing.isOutdated();
+    }
+}

@@ -1,0 +1,87 @@
+package dev.berth.core.watch;
+
+import dev.berth.core.config.Problem;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** What a file's name alone says about it. */
+public final class FileNames {
+    public static final List<String> INDEX_PAGES = List.of("index.html", "index.htm", "index.jsp");
+
+    private static final Set<String> LITTER =
+            Set.of("__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".svn", ".hg", "lost+found", "@eadir");
+    private static final List<String> TEMPORARY_ENDS =
+            List.of("~", ".swp", ".swo", ".swx", ".tmp", "___", ":zone.identifier", ".bak", ".orig");
+    private static final List<String> TRANSFER_ENDS = List.of(".part", ".partial", ".filepart", ".crdownload");
+    private static final List<String> BACKUP_ENDS = List.of(".old", ".download");
+
+    private FileNames() {}
+
+    /** What a desktop or a version control system adds to any folder, and so to archives too. */
+    public static boolean isLitter(String name) {
+        return name.startsWith("._") || LITTER.contains(name.toLowerCase(Locale.ROOT));
+    }
+
+    /** Whether an entry of deploy/, lib/ or conf/apps/ is passed over in silence. */
+    static boolean isIgnored(String name) {
+        return name.startsWith(".") || name.startsWith("~$") || isTemporary(name) || endsIn(name, BACKUP_ENDS);
+    }
+
+    /** The same inside a directory drop, where an app may well read a hidden file of its own, such as .env. */
+    static boolean isIgnoredInside(String folder, String name) {
+        if (name.startsWith(".") && !name.equals(".well-known")) {
+            boolean toolMade = name.startsWith(".#") || name.startsWith(".nfs");
+            if (toolMade || !isPrivate(folder) || folder.equals("WEB-INF/lib/") || name.endsWith(".class")) {
+                return true;
+            }
+        }
+        return isTemporary(name);
+    }
+
+    /** Whether a tool fills this file before it gives it its real name. rsync writes to .NAME.XXXXXX. */
+    static boolean isTransfer(String name) {
+        return endsIn(name, TRANSFER_ENDS)
+                || (name.startsWith(".") && name.length() > 7 && name.lastIndexOf('.') == name.length() - 7);
+    }
+
+    /** Whether a path within an app is one that no request can fetch. */
+    public static boolean isPrivate(String path) {
+        return path.startsWith("WEB-INF/") || path.startsWith("META-INF/");
+    }
+
+    public static boolean endsIn(String name, List<String> lowerCaseEnds) {
+        for (String end : lowerCaseEnds) {
+            if (name.regionMatches(true, name.length() - end.length(), end, 0, end.length())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The JVM turns names into bytes by the locale, so that under POSIX it has no way to spell an accent. */
+    public static boolean canSpell(String name) {
+        try {
+            var unused = Path.of(name);
+            return name.indexOf('\ufffd') < 0;
+        } catch (InvalidPathException e) {
+            return false;
+        }
+    }
+
+    public static Problem cannotSpell(String name) {
+        String encoding = System.getProperty("sun.jnu.encoding");
+        return new Problem(
+                "The name " + name + " cannot be expressed in " + encoding + ", the encoding of Berth's locale.",
+                "UTF-8".equals(encoding) ? "Rename it." : "Start Berth with LC_ALL=C.UTF-8, or rename it.");
+    }
+
+    private static boolean isTemporary(String name) {
+        return isLitter(name)
+                || isTransfer(name)
+                || endsIn(name, TEMPORARY_ENDS)
+                || (name.startsWith("#") && name.endsWith("#"));
+    }
+}

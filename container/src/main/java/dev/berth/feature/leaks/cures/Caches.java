@@ -1,0 +1,116 @@
+package dev.berth.feature.leaks.cures;
+
+import dev.berth.feature.leaks.heap.DisplayNames;
+import dev.berth.feature.leaks.heap.HeapWalk;
+import dev.berth.feature.leaks.heap.Jdk;
+import dev.berth.feature.leaks.heap.LoaderScope;
+import dev.berth.feature.leaks.heap.NearbyObjects;
+import dev.berth.feature.leaks.heap.ReferencePath;
+import java.lang.ref.Reference;
+import java.util.AbstractMap;
+import java.util.ArrayList;
+import java.util.Hashtable;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Evicts the generation's entries from caches that others keep. An entry whose key is a retired class can never be
+ * asked for again, and a caching library may evict any entry. Other maps are someone's data, and stay as they are; so
+ * does a map that is not thread-safe, since nothing tells which lock guards it.
+ */
+final class Caches implements Cure {
+    @Override
+    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) {
+        // Outermost first, since a library's map may be built around one of the JDK's.
+        for (Object each : trail.objects().subList(0, trail.objects().size() - 1)) {
+            if (evictWeak(patient.owner, each)
+                    || (each instanceof Map<?, ?> map && isThreadSafe(map) && evict(patient, map))) {
+                patient.report("evicting the app's entries from a cache of " + DisplayNames.of(trail.root()), "");
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isThreadSafe(Map<?, ?> map) {
+        return map instanceof ConcurrentMap
+                || map instanceof Hashtable
+                || DisplayNames.of(map).startsWith("java.util.Collections$Synchronized");
+    }
+
+    private static boolean evict(CureContext patient, Map<?, ?> map) {
+        return patient.once(map, () -> {
+            boolean library = !Jdk.defines(map.getClass())
+                    && DisplayNames.of(map).toLowerCase(Locale.ROOT).contains("cache");
+            boolean any = false;
+            try {
+                for (Map.Entry<?, ?> entry : entries(map)) {
+                    patient.stillWorking();
+                    if (namesOwnClass(patient.owner, entry.getKey())
+                            || (library
+                                    && (patient.owner.wraps(entry.getKey())
+                                            || isOwnValue(patient.owner, entry.getValue())))) {
+                        any |= map.remove(entry.getKey(), entry.getValue());
+                    }
+                }
+            } catch (UnsupportedOperationException readOnly) {
+                return any;
+            }
+            return any;
+        });
+    }
+
+    private static List<Map.Entry<?, ?>> entries(Map<?, ?> map) {
+        List<Map.Entry<?, ?>> entries = new ArrayList<>();
+        // A synchronized map takes its own lock for forEach, and not for an iterator.
+        map.forEach((key, value) -> entries.add(new AbstractMap.SimpleImmutableEntry<>(key, value)));
+        return entries;
+    }
+
+    /** The value may be in a holder of the library's. */
+    private static boolean isOwnValue(LoaderScope owner, @Nullable Object value) {
+        return value != null
+                && (owner.wraps(value)
+                        || (DisplayNames.of(value).endsWith("Holder")
+                                && NearbyObjects.heldBy(value).stream().anyMatch(owner::wraps)));
+    }
+
+    /** A class, a loader, a member, or a value that describes one, such as Jackson's type for a list of the app's. */
+    private static boolean namesOwnClass(LoaderScope owner, @Nullable Object key) {
+        if (key == null || key instanceof String || key instanceof Class || key instanceof ClassLoader) {
+            return owner.owns(key);
+        }
+        if (key instanceof Reference) {
+            return namesOwnClass(owner, Jdk.get(key, "referent"));
+        }
+        if (owner.owns(key) || !comparesByValue(key)) {
+            return false;
+        }
+        return NearbyObjects.of(key, 100, part -> !owner.owns(part)).stream()
+                .anyMatch(part -> part instanceof Class && owner.owns(part));
+    }
+
+    private static boolean comparesByValue(Object key) {
+        try {
+            return key.getClass().getMethod("equals", Object.class).getDeclaringClass() != Object.class;
+        } catch (NoSuchMethodException | LinkageError e) {
+            return false;
+        }
+    }
+
+    /** A WeakHashMap whose value leads back to its key never lets go. This does to the entry what the collector would. */
+    private static boolean evictWeak(LoaderScope owner, Object each) {
+        if (each instanceof Reference<?> entry && DisplayNames.of(entry).equals("java.util.WeakHashMap$Entry")) {
+            Object key = Jdk.get(entry, "referent");
+            if ((key == null || owner.owns(key) || namesOwnClass(owner, key)) && Jdk.get(entry, "value") != null) {
+                entry.enqueue();
+                Jdk.set(entry, "value", null);
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.berth.feature.leaks.cures;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Every cure by its name in the settings, in the order in which they run. */
+public final class Cures {
+    /** What lets the app end its own work comes first, and what may free native memory last. */
+    public static final List<String> NAMES = List.of(
+            "shutdown-hooks",
+            "quartz",
+            "okio",
+            "timers",
+            "executors",
+            "threads",
+            "scheduled-tasks",
+            "inherited-context",
+            "thread-groups",
+            "thread-locals",
+            "jdbc-drivers",
+            "mbeans",
+            "log-handlers",
+            "security-providers",
+            "image-io",
+            "system-properties",
+            "defaults",
+            "resource-bundles",
+            "introspector",
+            "class-values",
+            "method-handles",
+            "stack-traces",
+            "log-levels",
+            "soft-references",
+            "jackson",
+            "micrometer",
+            "caches",
+            "registries",
+            "cleaners");
+
+    private Cures() {}
+
+    /** Makes the named cures. Checking the settings needs only the names, and so loads none of their classes. */
+    static Map<String, Cure> of(List<String> names) {
+        Map<String, Cure> cures = new LinkedHashMap<>();
+        names.forEach(name -> cures.put(name, create(name)));
+        return cures;
+    }
+
+    private static Cure create(String name) {
+        return switch (name) {
+            case "shutdown-hooks" -> new ShutdownHooks();
+            case "quartz" -> new Quartz();
+            case "okio" -> new Okio();
+            case "timers" -> new Timers();
+            case "executors" -> new ExecutorServices();
+            case "threads" -> new PlainThreads();
+            case "scheduled-tasks" -> new ScheduledTasks();
+            case "inherited-context" -> new InheritedContext();
+            case "thread-groups" -> new ThreadGroups();
+            case "thread-locals" -> new ThreadLocalValues();
+            case "jdbc-drivers" -> new JdbcDrivers();
+            case "mbeans" -> new MBeans();
+            case "log-handlers" -> new LogHandlers();
+            case "security-providers" -> new SecurityProviders();
+            case "image-io" -> new ImageIoPlugins();
+            case "system-properties" -> new SystemProperties();
+            case "defaults" -> new Defaults();
+            case "resource-bundles" -> new ResourceBundles();
+            case "introspector" -> new BeanInfos();
+            case "class-values" -> new ClassValues();
+            case "method-handles" -> new MethodHandleCaches();
+            case "stack-traces" -> new StackTraces();
+            case "log-levels" -> new LogLevels();
+            case "soft-references" -> new SoftReferences();
+            case "jackson" -> new Jackson();
+            case "micrometer" -> new Micrometer();
+            case "caches" -> new Caches();
+            case "registries" -> new Registries();
+            case "cleaners" -> new Cleaners();
+            default -> throw new IllegalArgumentException(name);
+        };
+    }
+}

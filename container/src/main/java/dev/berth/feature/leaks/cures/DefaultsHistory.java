@@ -1,0 +1,73 @@
+package dev.berth.feature.leaks.cures;
+
+import dev.berth.feature.leaks.heap.HeapWalk;
+import dev.berth.feature.leaks.heap.LoaderScope;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The values that each JVM-wide default has had, oldest first, so that an earlier one can be put back. */
+public final class DefaultsHistory {
+    private static final int KEPT = 16;
+
+    private final Map<String, List<Object>> values = new HashMap<>();
+
+    /** Takes only what cannot be made again, and needs no reflection, since it is on the path of the start. */
+    public DefaultsHistory() {
+        add("System.out", System.out);
+        add("System.err", System.err);
+        add("System.in", System.in);
+        add("System.props", System.getProperties());
+    }
+
+    /** Call before code runs that may replace what another app has set. */
+    public synchronized void note() {
+        JvmDefault.ALL.forEach(each -> add(each.toString(), each.get()));
+    }
+
+    /** The latest value that is not the owner's. */
+    synchronized @Nullable Object earlier(JvmDefault which, LoaderScope owner) throws ReflectiveOperationException {
+        List<Object> history = history(which.toString());
+        for (int i = history.size() - 1; i >= 0; i--) {
+            if (!JvmDefault.isOwnedBy(owner, history.get(i))) {
+                return history.get(i);
+            }
+        }
+        return which.originalValue();
+    }
+
+    /** Drops the owner's values, and remembers them weakly: whoever replaced one may have kept it to delegate to. */
+    synchronized void forget(LoaderScope owner, CureMemory memory) {
+        for (JvmDefault each : JvmDefault.ALL) {
+            List<Object> history = history(each.toString());
+            Object earlier = null;
+            for (Object value : List.copyOf(history)) {
+                if (JvmDefault.isOwnedBy(owner, value)) {
+                    history.removeIf(kept -> HeapWalk.same(kept, value));
+                    memory.superseded.add(
+                            new CureMemory.Superseded(each, new WeakReference<>(value), new WeakReference<>(earlier)));
+                } else {
+                    earlier = value;
+                }
+            }
+        }
+    }
+
+    private void add(String name, @Nullable Object value) {
+        List<Object> history = history(name);
+        if (value != null) {
+            history.removeIf(each -> HeapWalk.same(each, value));
+            history.add(value);
+        }
+        if (history.size() > KEPT) {
+            history.remove(1);
+        }
+    }
+
+    private List<Object> history(String name) {
+        return values.computeIfAbsent(name, key -> new ArrayList<>());
+    }
+}

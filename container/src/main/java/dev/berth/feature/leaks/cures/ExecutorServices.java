@@ -1,0 +1,130 @@
+package dev.berth.feature.leaks.cures;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.berth.core.config.Words;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.ThreadPoolExecutor;
+
+/** Lets the generation's executors finish their queues, shuts them down, and only then interrupts what still runs. */
+final class ExecutorServices implements Cure {
+    private record Pool(ThreadSet crew, ExecutorService executor, boolean leftRunning) {}
+
+    @Override
+    public void apply(CureContext patient) throws InterruptedException {
+        List<Pool> pools = patient.ownCrews().stream()
+                .filter(crew -> crew.engine() instanceof ExecutorService && patient.memory.isNew(crew.engine()))
+                .map(crew -> new Pool(
+                        crew, (ExecutorService) crew.engine(), !((ExecutorService) crew.engine()).isShutdown()))
+                .toList();
+        pools.forEach(pool -> cancelRepeating(pool.executor()));
+        // None is shut down before all are idle, since the tasks of one may hand work to another.
+        boolean idle = awaitIdle(patient, pools);
+        List<Pool> stopping = pools.stream().filter(ExecutorServices::shutDown).toList();
+        Duration rest = idle ? patient.time() : patient.time().dividedBy(10);
+        long end = System.nanoTime() + rest.toNanos();
+        patient.await(rest, () -> stopping.stream().allMatch(pool -> isDone(pool, end)));
+        stopping.forEach(pool -> finish(patient, pool));
+        patient.await(
+                patient.time().dividedBy(5),
+                () -> stopping.stream().allMatch(pool -> pool.crew().hasEnded()));
+    }
+
+    private static void cancelRepeating(ExecutorService executor) {
+        for (Runnable task : queue(executor)) {
+            if (task instanceof RunnableScheduledFuture<?> future && future.isPeriodic()) {
+                future.cancel(false);
+            }
+        }
+    }
+
+    /** Waits on for as long as backlogs shrink, up to three times the setting. */
+    private static boolean awaitIdle(CureContext patient, List<Pool> pools) throws InterruptedException {
+        for (int round = 0; round < 3; round++) {
+            long before = backlog(pools);
+            if (patient.await(
+                    patient.time(),
+                    () -> backlog(pools) == 0
+                            && pools.stream().noneMatch(ExecutorServices::isTaking)
+                            && backlog(pools) == 0)) {
+                return true;
+            }
+            if (backlog(pools) >= before) {
+                break;
+            }
+        }
+        return false;
+    }
+
+    /** A task on its way from the queue to a thread is neither queued nor active. */
+    private static boolean isTaking(Pool pool) {
+        return pool.executor() instanceof ThreadPoolExecutor
+                && pool.crew().threads().stream().anyMatch(thread -> thread.getState() == Thread.State.RUNNABLE);
+    }
+
+    private static long backlog(List<Pool> pools) {
+        long tasks = 0;
+        for (Pool each : pools) {
+            if (each.executor() instanceof ThreadPoolExecutor pool) {
+                tasks += waiting(pool, 0) + pool.getActiveCount();
+            } else if (each.executor() instanceof ForkJoinPool pool) {
+                tasks += pool.getQueuedSubmissionCount() + pool.getQueuedTaskCount() + pool.getActiveThreadCount();
+            }
+        }
+        return tasks;
+    }
+
+    /** An executor that refuses, as Netty's global one does, ends by itself or shows in the chain. */
+    private static boolean shutDown(Pool pool) {
+        try {
+            pool.executor().shutdown();
+            return true;
+        } catch (RuntimeException e) {
+            return false;
+        }
+    }
+
+    private static boolean isDone(Pool pool, long end) {
+        return pool.executor().isTerminated()
+                || (pool.executor() instanceof ThreadPoolExecutor threads
+                        && !threads.getQueue().isEmpty()
+                        && waiting(threads, end - System.nanoTime()) + threads.getActiveCount() == 0);
+    }
+
+    private static void finish(CureContext patient, Pool pool) {
+        ExecutorService executor = pool.executor();
+        long running = executor instanceof ThreadPoolExecutor threads ? threads.getActiveCount() : 0;
+        long dropped = 0;
+        if (executor instanceof ForkJoinPool forks) {
+            running = forks.getActiveThreadCount();
+            dropped = forks.getQueuedSubmissionCount() + forks.getQueuedTaskCount();
+        }
+        dropped += executor.isTerminated() ? 0 : executor.shutdownNow().size();
+        if (pool.leftRunning() || running + dropped > 0) {
+            patient.report(
+                    "shutting down the executor of thread " + pool.crew().name() + ", which the app left running"
+                            + (running == 0 ? "" : ", interrupting " + Words.count(running, "task"))
+                            + (dropped == 0 ? "" : ", and dropping " + Words.count(dropped, "queued task")),
+                    "Shut each executor down in contextDestroyed, or close whatever made it, and await its termination.");
+        }
+    }
+
+    /** How many queued tasks are due within so many nanoseconds. */
+    private static long waiting(ThreadPoolExecutor pool, long nanos) {
+        if (!(pool.getQueue().peek() instanceof Delayed)) {
+            return pool.getQueue().size();
+        }
+        return queue(pool).stream()
+                .filter(task -> task instanceof Delayed delayed && delayed.getDelay(NANOSECONDS) <= nanos)
+                .count();
+    }
+
+    private static List<Runnable> queue(ExecutorService executor) {
+        return executor instanceof ThreadPoolExecutor pool ? List.copyOf(pool.getQueue()) : List.of();
+    }
+}

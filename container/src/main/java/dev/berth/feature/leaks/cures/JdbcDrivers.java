@@ -1,0 +1,34 @@
+package dev.berth.feature.leaks.cures;
+
+import dev.berth.feature.leaks.heap.DisplayNames;
+import dev.berth.feature.leaks.heap.Jdk;
+import java.sql.DriverAction;
+import java.util.ArrayList;
+import java.util.List;
+
+/** DriverManager shows a driver only to code that can load it, so this goes to the list itself. */
+final class JdbcDrivers implements Cure {
+    @Override
+    public void apply(CureContext patient) {
+        Jdk.inUse("java.sql.DriverManager").ifPresent(manager -> {
+            List<?> registered = (List<?>) Jdk.require(manager, "registeredDrivers");
+            List<?> own = registered.stream()
+                    .filter(info -> patient.owner.owns(Jdk.get(info, "driver")))
+                    .toList();
+            registered.removeAll(own);
+            List<String> names = new ArrayList<>();
+            own.forEach(info -> names.add(DisplayNames.of(Jdk.require(info, "driver"))));
+            patient.report(
+                    "deregistering",
+                    "JDBC driver",
+                    names,
+                    "",
+                    "Call DriverManager.deregisterDriver in contextDestroyed, or move the driver to lib/.");
+            for (Object info : own) {
+                if (Jdk.get(info, "da") instanceof DriverAction action) {
+                    action.deregister();
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,75 @@
+package dev.berth.feature.leaks.cures;
+
+import dev.berth.feature.leaks.heap.DisplayNames;
+import dev.berth.feature.leaks.heap.Jdk;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.logging.ConsoleHandler;
+import java.util.logging.FileHandler;
+import java.util.logging.Handler;
+import java.util.logging.LogManager;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
+
+/** Takes the generation's handlers, filters and formatters out of java.util.logging. */
+final class LogHandlers implements Cure {
+    @Override
+    public void apply(CureContext patient) {
+        if (Jdk.inUse("java.util.logging.LogManager").isEmpty()) {
+            return;
+        }
+        LogManager manager = LogManager.getLogManager();
+        List<Object> removed = new ArrayList<>();
+        for (String name : Collections.list(manager.getLoggerNames())) {
+            Logger logger = manager.getLogger(name);
+            if (logger != null) {
+                clean(patient, logger, removed);
+            }
+        }
+        patient.report(
+                "removing",
+                "logging object",
+                removed.stream().map(DisplayNames::of).toList(),
+                "",
+                "Take handlers, filters and formatters off java.util.logging's loggers in contextDestroyed.");
+        for (Object each : removed) {
+            // Closing the JDK's handler, or a subclass of it, would also close a stream such as System.out.
+            if (each instanceof StreamHandler handler && !(each instanceof FileHandler)) {
+                handler.flush();
+            } else if (each instanceof Handler handler) {
+                handler.close();
+            }
+        }
+    }
+
+    private static void clean(CureContext patient, Logger logger, List<Object> removed) {
+        if (patient.owner.owns(logger.getFilter())) {
+            removed.add(logger.getFilter());
+            logger.setFilter(null);
+        }
+        for (Handler handler : logger.getHandlers()) {
+            if (patient.owner.owns(handler) || writesToOwnStream(patient, handler)) {
+                logger.removeHandler(handler);
+                removed.add(handler);
+                continue;
+            }
+            if (patient.owner.owns(handler.getFormatter())) {
+                removed.add(handler.getFormatter());
+                handler.setFormatter(new SimpleFormatter());
+            }
+            if (patient.owner.owns(handler.getFilter())) {
+                removed.add(handler.getFilter());
+                handler.setFilter(null);
+            }
+        }
+    }
+
+    /** The console's handler is everyone's, whichever System.err it was made with. */
+    private static boolean writesToOwnStream(CureContext patient, Handler handler) {
+        return handler instanceof StreamHandler
+                && !(handler instanceof ConsoleHandler)
+                && patient.owner.wraps(Jdk.get(handler, "output"));
+    }
+}

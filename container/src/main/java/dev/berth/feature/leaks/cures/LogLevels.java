@@ -1,0 +1,33 @@
+package dev.berth.feature.leaks.cures;
+
+import dev.berth.feature.leaks.heap.HeapWalk;
+import dev.berth.feature.leaks.heap.Jdk;
+import dev.berth.feature.leaks.heap.ReferencePath;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.logging.Level;
+
+/**
+ * Level.parse answers with the oldest level of a name, so a new generation is handed the old one's subclass. The JDK
+ * keeps an equal plain copy of each such level, which takes its place.
+ */
+final class LogLevels implements Cure {
+    @Override
+    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) throws ClassNotFoundException {
+        if (!(trail.end() instanceof Level level)) {
+            return false;
+        }
+        Function<Object, Optional<Level>> copy = known -> Optional.of((Level) Jdk.require(known, "mirroredLevel"))
+                .filter(plain -> plain.intValue() == level.intValue());
+        Class<?> registry = Class.forName(Level.class.getName() + "$KnownLevel");
+        if (Jdk.call(registry, "findByName", level.getName(), copy) instanceof Optional<?> found
+                && found.orElse(null) instanceof Level plain
+                && trail.last(link -> HeapWalk.same(link.held(), level))
+                        .filter(link -> link.accepts(plain) && link.redirect(plain))
+                        .isPresent()) {
+            patient.report("replacing its log level " + plain.getName() + " with a plain one where others use it", "");
+            return true;
+        }
+        return false;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.berth.feature.leaks.cures;
+
+import dev.berth.feature.leaks.heap.DisplayNames;
+import dev.berth.feature.leaks.heap.HeapWalk;
+import dev.berth.feature.leaks.heap.Jdk;
+import dev.berth.feature.leaks.heap.ReferencePath;
+import java.lang.reflect.Method;
+import java.security.ProtectionDomain;
+import java.util.Collection;
+import java.util.ConcurrentModificationException;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+import jdk.jfr.FlightRecorder;
+
+/**
+ * Takes the generation's objects out of any other registry or listener list of the JDK: those of JMX, Flight Recorder,
+ * preferences, URL handlers and the like. It knows them by their shape, as lists that only JDK code leads to.
+ */
+final class Registries implements Cure {
+    /** How many of the JDK's wrappers may lie between a list and the object that was registered. */
+    private static final int WRAPPERS = 2;
+
+    @Override
+    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) {
+        List<Object> objects = trail.objects();
+        if (objects.size() > 2 && Jdk.defines(objects.get(objects.size() - 2).getClass())) {
+            patient.once(this, () -> cutAll(patient));
+        }
+        return !trail.isIntact();
+    }
+
+    /** The shortest trail may begin at a library that keeps the same registry, so this walks from the JDK alone. */
+    private static boolean cutAll(CureContext patient) {
+        List<Class<?>> roots =
+                HeapWalk.classesOf(List.of()).stream().filter(Jdk::defines).toList();
+        new HeapWalk(List.of(patient.owner), part -> isPlainJdk(patient, part), Integer.MAX_VALUE)
+                .from(roots)
+                .trails(patient.owner)
+                .forEach(trail -> remove(patient, trail));
+        return true;
+    }
+
+    private static boolean isPlainJdk(CureContext patient, Object part) {
+        patient.stillWorking();
+        return Jdk.defines(part.getClass())
+                && !(part instanceof Class
+                        || part instanceof ClassLoader
+                        || part instanceof Thread
+                        || part instanceof Executor);
+    }
+
+    private static void remove(CureContext patient, ReferencePath trail) {
+        // An object that only captured the loader is no registration, and may well be in use.
+        boolean captured = trail.end() instanceof ProtectionDomain
+                || (trail.end() instanceof ClassLoader
+                        && !(trail.objects().get(trail.objects().size() - 2) instanceof Map.Entry));
+        if (captured || trail.root().equals(System.class)) {
+            return;
+        }
+        boolean cut = removePeriodicEvent(trail) || removeListener(trail) || removeElement(trail);
+        if (cut) {
+            patient.report(
+                    "removing " + DisplayNames.of(trail.end()) + " from a registry under "
+                            + DisplayNames.of(trail.root()),
+                    "Undo each registration with the JDK in contextDestroyed.");
+        }
+    }
+
+    private static boolean removePeriodicEvent(ReferencePath trail) {
+        return DisplayNames.of(trail.root()).startsWith("jdk.jfr.")
+                && trail.end() instanceof Runnable hook
+                && FlightRecorder.removePeriodicEvent(hook);
+    }
+
+    /** The holder's own method knows how its list is guarded. */
+    private static boolean removeListener(ReferencePath trail) {
+        List<Object> objects = trail.objects();
+        for (int i = objects.size() - 2; i > 0; i--) {
+            Object holder = objects.get(i);
+            for (Method method : holder.getClass().getMethods()) {
+                if (method.getName().matches("remove\\w*Listener") && method.getParameterCount() == 1) {
+                    Object listener = objects.subList(i + 1, objects.size()).stream()
+                            .filter(method.getParameterTypes()[0]::isInstance)
+                            .findFirst()
+                            .orElse(null);
+                    if (listener != null && succeeds(() -> Jdk.call(holder, method.getName(), listener))) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
+    /** A queue holds work and no registrations. */
+    private static boolean removeElement(ReferencePath trail) {
+        List<Object> objects = trail.objects();
+        List<Object> near = objects.subList(Math.max(0, objects.size() - 1 - WRAPPERS), objects.size());
+        for (int i = objects.size() - 2; i > 0; i--) {
+            Object list = objects.get(i);
+            if ((list instanceof Map || list instanceof Collection)
+                    && !(list instanceof Queue && !(list instanceof List))) {
+                // The JDK guards such a list with the list itself, or with the object or class that has it.
+                synchronized (objects.get(i - 1)) {
+                    synchronized (list) {
+                        return remove(list, near);
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
+    private static boolean remove(Object list, List<Object> near) {
+        Predicate<Object> registered = element -> near.stream().anyMatch(each -> HeapWalk.same(each, element));
+        try {
+            return list instanceof Map<?, ?> map
+                    ? map.entrySet()
+                            .removeIf(entry -> registered.test(entry.getKey()) || registered.test(entry.getValue()))
+                    : ((Collection<?>) list).removeIf(registered);
+        } catch (UnsupportedOperationException | ConcurrentModificationException e) {
+            return false;
+        }
+    }
+
+    private static boolean succeeds(Runnable call) {
+        try {
+            call.run();
+            return true;
+        } catch (IllegalStateException notItsListener) {
+            return false;
+        }
+    }
+}

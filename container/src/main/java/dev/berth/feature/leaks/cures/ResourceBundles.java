@@ -1,0 +1,25 @@
+package dev.berth.feature.leaks.cures;
+
+import dev.berth.feature.leaks.heap.DisplayNames;
+import dev.berth.feature.leaks.heap.Jdk;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.ResourceBundle;
+
+/** The JDK's cache of resource bundles holds those that are classes, and the exception of one that failed to load. */
+final class ResourceBundles implements Cure {
+    @Override
+    public void apply(CureContext patient) {
+        Jdk.inUse(ResourceBundle.class.getName()).ifPresent(type -> {
+            List<String> names = new ArrayList<>();
+            ((Map<?, ?>) Jdk.require(type, "cacheList")).values().removeIf(reference -> {
+                Object bundle = Jdk.get(reference, "referent");
+                return bundle != null && patient.owner.owns(bundle) && names.add(DisplayNames.of(bundle));
+            });
+            ResourceBundle.clearCache(patient.owner.loader());
+            patient.report(
+                    "evicting", "resource bundle", names, "", "Call ResourceBundle.clearCache in contextDestroyed.");
+        });
+    }
+}

@@ -1,0 +1,72 @@
+package dev.berth.feature.leaks.cures;
+
+import dev.berth.feature.leaks.heap.Jdk;
+import java.security.Provider;
+import java.security.Security;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Removes the generation's security providers. The JDK ignores a second provider of the same name, so a running app
+ * that added its own copy is in fact using this one: that copy takes its place, or else this one stays.
+ */
+final class SecurityProviders implements Cure {
+    private static final String ADVICE =
+            "Move the provider's jar to lib/, or call Security.removeProvider in contextDestroyed.";
+
+    @Override
+    public void apply(CureContext patient) {
+        if (Jdk.inUse("sun.security.jca.Providers").isEmpty()) {
+            return;
+        }
+        for (Provider provider : loaded()) {
+            if (patient.owner.owns(provider)) {
+                remove(patient, provider);
+            }
+        }
+    }
+
+    private static void remove(CureContext patient, Provider provider) {
+        Optional<Class<?>> copy = runningCopy(patient, provider.getClass().getName());
+        Optional<Provider> heir = copy.flatMap(SecurityProviders::create)
+                .filter(made -> made.getName().equals(provider.getName()));
+        if (copy.isPresent() && heir.isEmpty() && !provider.getServices().isEmpty()) {
+            return;
+        }
+        int position = List.of(Security.getProviders()).indexOf(provider) + 1;
+        Security.removeProvider(provider.getName());
+        heir.ifPresent(made -> Security.insertProviderAt(made, position));
+        patient.report(
+                heir.isPresent()
+                        ? "replacing security provider " + provider.getName() + " with a running app's copy"
+                        : "removing security provider " + provider.getName(),
+                ADVICE);
+    }
+
+    /** Security.getProviders would load every provider of the JDK. */
+    private static List<Provider> loaded() {
+        Object list = Jdk.require(Jdk.inUse("sun.security.jca.Providers").orElseThrow(), "providerList");
+        return Stream.of((Object[]) Jdk.require(list, "configs"))
+                .flatMap(config -> Stream.ofNullable((Provider) Jdk.get(config, "provider")))
+                .toList();
+    }
+
+    private static Optional<Class<?>> runningCopy(CureContext patient, String name) {
+        Optional<Class<?>> newest = Optional.empty();
+        for (ClassLoader loader : patient.surroundings.running().get()) {
+            if (Jdk.call(loader, "findLoadedClass", name) instanceof Class<?> type && !patient.owner.owns(type)) {
+                newest = Optional.of(type);
+            }
+        }
+        return newest;
+    }
+
+    private static Optional<Provider> create(Class<?> type) {
+        try {
+            return Jdk.create(type) instanceof Provider provider ? Optional.of(provider) : Optional.empty();
+        } catch (ReflectiveOperationException e) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.berth.feature.leaks.cures;
+
+import dev.berth.feature.leaks.heap.DisplayNames;
+import dev.berth.feature.leaks.heap.HeapWalk;
+import dev.berth.feature.leaks.heap.ReferencePath;
+
+/** An exception that someone keeps holds every class that was on its stack. As text, its trace reads the same. */
+final class StackTraces implements Cure {
+    @Override
+    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) {
+        for (ReferencePath.Link link : trail.links()) {
+            if (link.is(Throwable.class, "backtrace") && link.holder() instanceof Throwable kept) {
+                kept.setStackTrace(kept.getStackTrace());
+                patient.report("turning the stack trace of a kept " + DisplayNames.of(kept) + " into text", "");
+                return link.redirect(null);
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.berth.feature.leaks.cures;
+
+import dev.berth.feature.leaks.heap.DisplayNames;
+import dev.berth.feature.leaks.heap.HeapWalk;
+import dev.berth.feature.leaks.heap.Jdk;
+import dev.berth.feature.leaks.heap.LiveThreads;
+import dev.berth.feature.leaks.heap.NearbyObjects;
+import dev.berth.feature.leaks.heap.ReferencePath;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * The request pool's threads drop all their thread-locals between requests. On any other thread, only an entry is
+ * cleared whose value or key is the generation's.
+ */
+final class ThreadLocalValues implements Cure {
+    private static final String ADVICE = "Call ThreadLocal.remove in a finally block.";
+
+    @Override
+    public void apply(CureContext patient) throws InterruptedException {
+        List<Reference<?>> own = new ArrayList<>();
+        Set<String> types = new TreeSet<>();
+        for (Thread thread : LiveThreads.all()) {
+            for (Reference<?> entry : entries(thread)) {
+                Object value = Jdk.get(entry, "value");
+                if (value == null || !patient.owner.wraps(value) || patient.owner.runsOn(thread)) {
+                    continue;
+                }
+                // A collection may be a library's and hold more than this, so it waits for its thread or for a walk.
+                if (patient.owner.owns(value)) {
+                    own.add(entry);
+                }
+                if (patient.owner.owns(value) || ThreadSet.isBerths(thread)) {
+                    types.add(ownPart(patient, value));
+                }
+            }
+        }
+        patient.surroundings.threadLocalsDue().run();
+        clear(own);
+        patient.report("clearing", "thread-local", types, "", ADVICE);
+    }
+
+    /** The walk stops at the generation's objects, so a key that it did not reach is held by the generation alone. */
+    @Override
+    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) throws InterruptedException {
+        for (Object each : trail.objects()) {
+            if (each instanceof Reference<?> entry
+                    && DisplayNames.of(entry).equals("java.lang.ThreadLocal$ThreadLocalMap$Entry")) {
+                Object key = Jdk.get(entry, "referent");
+                if (key == null || patient.owner.owns(key) || !(walk.reached(key) || walk.capped())) {
+                    clear(List.of(entry));
+                    patient.report("clearing thread-local " + DisplayNames.of(trail.end()), ADVICE);
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** An entry without a key is one that its thread knows how to drop. The pause lets a get in progress finish. */
+    private static void clear(List<Reference<?>> entries) throws InterruptedException {
+        if (!entries.isEmpty()) {
+            List<Runnable> drops = new ArrayList<>();
+            for (Reference<?> entry : entries) {
+                Object value = Jdk.get(entry, "value");
+                entry.clear();
+                if (value != null) {
+                    drops.add(() -> Jdk.replace(entry, "value", value, null));
+                }
+            }
+            Thread.sleep(drops.isEmpty() ? 0 : 5);
+            drops.forEach(Runnable::run);
+        }
+    }
+
+    private static String ownPart(CureContext patient, Object value) {
+        return DisplayNames.of(NearbyObjects.of(value, 400, part -> !patient.owner.owns(part)).stream()
+                .filter(patient.owner::owns)
+                .findFirst()
+                .orElse(value));
+    }
+
+    private static List<Reference<?>> entries(Thread thread) {
+        List<Reference<?>> entries = new ArrayList<>();
+        for (String field : List.of("threadLocals", "inheritableThreadLocals")) {
+            Object map = Jdk.get(thread, field);
+            if (map != null && Jdk.get(map, "table") instanceof Reference<?>[] table) {
+                for (Reference<?> entry : table) {
+                    if (entry != null) {
+                        entries.add(entry);
+                    }
+                }
+            }
+        }
+        return entries;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.berth.feature.leaks.cures;
+
+import dev.berth.feature.leaks.heap.DisplayNames;
+import dev.berth.feature.leaks.heap.HeapWalk;
+import dev.berth.feature.leaks.heap.Jdk;
+import dev.berth.feature.leaks.heap.LiveThreads;
+import dev.berth.feature.leaks.heap.LoaderScope;
+import dev.berth.feature.leaks.heap.NearbyObjects;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinWorkerThread;
+
+/** Threads that are stopped as one: those of an executor, or a single thread, which is then its own engine. */
+record ThreadSet(Object engine, List<Thread> threads) {
+    private static final int NEARBY = 40;
+
+    static List<ThreadSet> all() {
+        IdentityHashMap<Object, ThreadSet> byEngine = new IdentityHashMap<>();
+        List<ThreadSet> crews = new ArrayList<>();
+        for (Thread thread : LiveThreads.all()) {
+            ThreadSet crew =
+                    byEngine.computeIfAbsent(engineOf(thread), engine -> new ThreadSet(engine, new ArrayList<>()));
+            if (crew.threads.isEmpty()) {
+                crews.add(crew);
+            }
+            crew.threads.add(thread);
+        }
+        return crews;
+    }
+
+    /** Whether the thread runs a loop of Berth's or Jetty's, as those of the request pool do. */
+    static boolean isBerths(Thread thread) {
+        return LoaderScope.isBerth(LiveThreads.task(thread).getClass());
+    }
+
+    Thread first() {
+        return threads.get(0);
+    }
+
+    String name() {
+        return DisplayNames.quoted(first());
+    }
+
+    boolean isTimer() {
+        return engine.getClass().getName().equals("java.util.TimerThread");
+    }
+
+    boolean isPlain() {
+        return engine instanceof Thread && !isTimer();
+    }
+
+    boolean hasEnded() {
+        return threads.stream().noneMatch(Thread::isAlive);
+    }
+
+    /** The executor that counts this thread as its own. One that the thread's task merely uses does not. */
+    private static Object engineOf(Thread thread) {
+        if (thread instanceof ForkJoinWorkerThread worker) {
+            return worker.getPool();
+        }
+        if (isBerths(thread)) {
+            return thread;
+        }
+        for (Object part :
+                NearbyObjects.of(LiveThreads.task(thread), NEARBY, each -> !(each instanceof ExecutorService))) {
+            boolean worker = part.getClass().getName().equals("java.util.concurrent.ThreadPoolExecutor$Worker");
+            if ((worker || part instanceof ExecutorService)
+                    && NearbyObjects.heldBy(part).stream().anyMatch(held -> HeapWalk.same(held, thread))) {
+                return worker ? Jdk.require(part, "this$0") : part;
+            }
+        }
+        return thread;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.berth.feature.leaks.cures;
+
+import dev.berth.core.config.Words;
+import dev.berth.feature.leaks.heap.Jdk;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.TimerTask;
+
+/** Does to the generation's timers what Timer.cancel does. The Timer itself may be gone, so it goes by the thread. */
+final class Timers implements Cure {
+    @Override
+    public void apply(CureContext patient) throws Exception {
+        for (ThreadSet timer : patient.ownCrews()) {
+            if (timer.isTimer() && patient.memory.isNew(timer.engine())) {
+                stop(patient, timer);
+            }
+        }
+    }
+
+    private static void stop(CureContext patient, ThreadSet timer) throws Exception {
+        Thread thread = timer.first();
+        Object queue = Jdk.require(thread, "queue");
+        long soon = System.currentTimeMillis() + patient.time().toMillis();
+        tasks(thread).stream().filter(Timers::repeats).forEach(TimerTask::cancel);
+        patient.await(patient.time(), () -> tasks(thread).stream().noneMatch(task -> isDueOnce(task, soon)));
+        long dropped;
+        synchronized (queue) {
+            dropped = tasks(thread).stream()
+                    .filter(task -> isDueOnce(task, Long.MAX_VALUE))
+                    .count();
+            Jdk.field(thread.getClass(), "newTasksMayBeScheduled").setBoolean(thread, false);
+            Jdk.call(queue, "clear");
+            queue.notifyAll();
+        }
+        if (!patient.await(patient.time(), timer::hasEnded)) {
+            thread.interrupt();
+        }
+        // The JDK's cleaner keeps the ended thread for as long as the Timer exists.
+        thread.setContextClassLoader(null);
+        patient.report(
+                "stopping timer " + timer.name() + ", which the app left running"
+                        + (dropped == 0 ? "" : ", and dropping " + Words.count(dropped, "task")),
+                "Call Timer.cancel in contextDestroyed.");
+    }
+
+    static List<TimerTask> tasks(Thread timer) {
+        Object queue = Jdk.require(timer, "queue");
+        synchronized (queue) {
+            return Arrays.stream((TimerTask[]) Jdk.require(queue, "queue"))
+                    .filter(Objects::nonNull)
+                    .toList();
+        }
+    }
+
+    /** Whether the task is to run a single time, by then, and has not been cancelled. */
+    static boolean isDueOnce(TimerTask task, long time) {
+        return !repeats(task) && number(task, "state") == 1 && number(task, "nextExecutionTime") <= time;
+    }
+
+    static boolean repeats(TimerTask task) {
+        return number(task, "period") != 0;
+    }
+
+    private static long number(TimerTask task, String field) {
+        try {
+            return Jdk.field(TimerTask.class, field).getLong(task);
+        } catch (IllegalAccessException e) {
+            throw new UnsupportedOperationException(e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package dev.berth.feature.leaks.heap;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.ref.Reference;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.FieldVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/** The reference fields of one class: those of its instances, a superclass's first, and its static ones. */
+record FieldLayout(List<FieldSlot> fields, List<FieldSlot> statics) {
+    private static final Map<Class<?>, FieldLayout> KNOWN = Collections.synchronizedMap(new WeakHashMap<>());
+
+    static FieldLayout of(Class<?> type) {
+        FieldLayout layout = KNOWN.get(type);
+        if (layout == null) {
+            layout = read(type);
+            KNOWN.put(type, layout);
+        }
+        return layout;
+    }
+
+    /** The fields of an object; for a class, its static fields and then those of the Class object. */
+    static List<FieldSlot> slots(Object holder) {
+        List<FieldSlot> fields = of(holder.getClass()).fields;
+        if (holder instanceof Class<?> type && Jdk.isInitialized(type)) {
+            List<FieldSlot> all = new ArrayList<>(of(type).statics);
+            all.addAll(fields);
+            return all;
+        }
+        return fields;
+    }
+
+    static @Nullable FieldSlot find(Object holder, String name) {
+        for (FieldSlot slot : slots(holder)) {
+            if (slot.name().equals(name)) {
+                return slot;
+            }
+        }
+        return null;
+    }
+
+    /** Hands over what the object holds strongly, but only so many elements of an array. */
+    static void forEachHeld(Object holder, int elements, Consumer<Object> action) {
+        if (holder instanceof Object[] array) {
+            for (int i = 0; i < Math.min(array.length, elements); i++) {
+                Object element = array[i];
+                if (element != null) {
+                    action.accept(element);
+                }
+            }
+            return;
+        }
+        boolean reference = holder instanceof Reference;
+        for (FieldSlot slot : slots(holder)) {
+            boolean weak =
+                    reference && (slot.is(Reference.class, "referent") || slot.is(Reference.class, "discovered"));
+            Object value = weak ? null : Jdk.read(holder, slot);
+            if (value != null) {
+                action.accept(value);
+            }
+        }
+    }
+
+    private static FieldLayout read(Class<?> type) {
+        Class<?> parent = type.getSuperclass();
+        List<FieldSlot> fields = new ArrayList<>(parent == null ? List.of() : of(parent).fields);
+        List<FieldSlot> statics = new ArrayList<>();
+        for (FieldSlot slot : declared(type)) {
+            (slot.isStatic() ? statics : fields).add(slot);
+        }
+        return new FieldLayout(List.copyOf(fields), List.copyOf(statics));
+    }
+
+    private static List<FieldSlot> declared(Class<?> type) {
+        List<FieldSlot> slots = new ArrayList<>();
+        try {
+            for (Field field : Jdk.declaredFields(type)) {
+                if (!field.getType().isPrimitive()) {
+                    boolean isStatic = Modifier.isStatic(field.getModifiers());
+                    long offset = Jdk.offset(field, isStatic);
+                    slots.add(new FieldSlot(
+                            type.getName(), field.getName(), field.getType().getName(), isStatic, offset));
+                }
+            }
+            return slots;
+        } catch (IllegalStateException aFieldTypeIsMissing) {
+            return fromClassFile(type);
+        }
+    }
+
+    /** Reflection lists no field of a class if one has the type of an optional library that is absent. */
+    private static List<FieldSlot> fromClassFile(Class<?> type) {
+        List<FieldSlot> slots = new ArrayList<>();
+        ClassVisitor visitor = new ClassVisitor(Opcodes.ASM9) {
+            @Override
+            public @Nullable FieldVisitor visitField(
+                    int access, String name, String kind, String generic, Object value) {
+                Type held = Type.getType(kind);
+                if (held.getSort() >= Type.ARRAY) {
+                    long offset = Jdk.offset(type, name);
+                    slots.add(new FieldSlot(
+                            type.getName(), name, held.getClassName(), Modifier.isStatic(access), offset));
+                }
+                return null;
+            }
+        };
+        // Only the defining loader's own file is sure to match the class, and a wrong offset would crash the JVM.
+        String file = type.getName().replace('.', '/') + ".class";
+        URL url = type.getClassLoader() instanceof URLClassLoader own ? own.findResource(file) : null;
+        if (url != null) {
+            try (InputStream bytes = url.openStream()) {
+                new ClassReader(bytes).accept(visitor, ClassReader.SKIP_CODE);
+            } catch (IOException | RuntimeException e) {
+                return slots;
+            }
+        }
+        return slots;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.berth.feature.leaks.heap;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what belongs to one loader. Loaders below it, such as those of its JSP pages and scripts, count as it. */
+public record LoaderScope(ClassLoader loader) {
+    private static final int NEARBY = 400;
+
+    /** Whether this is the loader, one of its classes, or an instance of one. */
+    public boolean owns(@Nullable Object object) {
+        if (object instanceof ClassLoader other) {
+            for (ClassLoader each = other; each != null; each = each.getParent()) {
+                if (HeapWalk.same(each, loader) || (!Jdk.defines(each.getClass()) && owns(each.getClass()))) {
+                    return true;
+                }
+            }
+            return false;
+        }
+        if (object instanceof Class<?> type) {
+            return owns(type.getClassLoader());
+        }
+        return object != null && owns(object.getClass().getClassLoader());
+    }
+
+    /** Whether the object is owned, or is only the JDK's wrapping around owned objects and around nobody else's. */
+    public boolean wraps(@Nullable Object object) {
+        if (object == null || owns(object) || !Jdk.defines(object.getClass())) {
+            return owns(object);
+        }
+        List<Object> parts =
+                NearbyObjects.of(object, NEARBY, part -> Jdk.defines(part.getClass()) && !(part instanceof Executor));
+        return parts.stream().anyMatch(this::owns)
+                && parts.stream()
+                        .allMatch(part -> owns(part) || Jdk.defines(part.getClass()) || part instanceof ClassLoader);
+    }
+
+    /** Whether something owned is close by, whoever else's objects lie between. */
+    public boolean isNear(@Nullable Object object) {
+        return object != null
+                && NearbyObjects.of(object, NEARBY, part -> !owns(part)).stream()
+                        .anyMatch(this::owns);
+    }
+
+    /** Whether the thread is inside the loader's code. */
+    public boolean runsOn(Thread thread) {
+        return Arrays.stream(thread.getStackTrace()).anyMatch(this::isOwn);
+    }
+
+    /** A frame gives only the name of its loader, and an app may have the name of the shared one. */
+    public boolean isOwn(StackTraceElement frame) {
+        return frame.getClassLoaderName() != null
+                && frame.getClassLoaderName().equals(loader.getName())
+                && owns(Jdk.call(loader, "findLoadedClass", frame.getClassName().replaceFirst("\\$\\$Lambda.*", "")));
+    }
+
+    /** Whether the class is of lib/ or of an app, and so of neither the JDK nor Berth. */
+    public static boolean isGuest(Class<?> type) {
+        return !Jdk.defines(type) && !isBerth(type);
+    }
+
+    /** Whether the class is in berth.jar. */
+    public static boolean isBerth(Class<?> type) {
+        return LoaderScope.class.getModule().equals(type.getModule());
+    }
+}

@@ -1,0 +1,71 @@
+package dev.berth.feature.naming;
+
+import dev.berth.core.config.Refusal;
+import dev.berth.core.config.Setting;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The checked settings of one DataSource. It is no record, so that its text form shows no secret. */
+final class DataSourceSettings {
+    private static final Pattern KEY =
+            Pattern.compile("(.+?)\\.(url|user|password|driver|pool-size|wait-time|property\\..+)");
+    private static final Setting<Integer> POOL_SIZE = Setting.number("pool-size", 10, 1, 10_000);
+    private static final Setting<Duration> WAIT_TIME = Setting.duration("wait-time", "30s");
+
+    final String name;
+    final String url;
+    final String driver;
+    final int poolSize;
+    final Duration waitTime;
+    final Properties properties = new Properties();
+
+    private DataSourceSettings(String name, Map<String, String> values, String file) throws Refusal {
+        this.name = name;
+        url = values.getOrDefault("url", "");
+        if (!url.startsWith("jdbc:")) {
+            throw new Refusal("datasource." + name + ".url in " + file + " must be a URL that begins with jdbc:.", "");
+        }
+        driver = values.getOrDefault("driver", "");
+        poolSize = read(POOL_SIZE, values, file);
+        waitTime = read(WAIT_TIME, values, file);
+        values.forEach((key, value) -> {
+            if (key.equals("user") || key.equals("password") || key.startsWith("property.")) {
+                properties.setProperty(key.replaceFirst("^property\\.", ""), value);
+            }
+        });
+    }
+
+    /** @param settings by what follows {@code datasource.} */
+    static List<DataSourceSettings> all(Map<String, String> settings, String file) throws Refusal {
+        Map<String, Map<String, String>> byName = new TreeMap<>();
+        for (Map.Entry<String, String> setting : settings.entrySet()) {
+            Matcher key = KEY.matcher(setting.getKey());
+            if (!key.matches()) {
+                throw new Refusal(
+                        "datasource." + setting.getKey() + " in " + file + " is no setting.",
+                        "After datasource.NAME. comes url, user, password, driver, pool-size, wait-time or property.KEY.");
+            }
+            byName.computeIfAbsent(key.group(1), unused -> new TreeMap<>()).put(key.group(2), setting.getValue());
+        }
+        List<DataSourceSettings> databases = new ArrayList<>();
+        for (Map.Entry<String, Map<String, String>> each : byName.entrySet()) {
+            databases.add(new DataSourceSettings(each.getKey(), each.getValue(), file));
+        }
+        return databases;
+    }
+
+    private <T> T read(Setting<T> setting, Map<String, String> values, String file) throws Refusal {
+        try {
+            return setting.parser().apply(values.getOrDefault(setting.key(), setting.byDefault()));
+        } catch (IllegalArgumentException e) {
+            String key = "datasource." + name + "." + setting.key();
+            throw new Refusal(key + " in " + file + " must be " + setting.expected() + ".", "");
+        }
+    }
+}

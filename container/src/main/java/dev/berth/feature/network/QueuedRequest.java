@@ -1,0 +1,45 @@
+package dev.berth.feature.network;
+
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.thread.Scheduler;
+
+/** A request that waits for a thread. */
+final class QueuedRequest {
+    private final Request request;
+    private final Response response;
+    private final Callback callback;
+    private final Consumer<QueuedRequest> handler;
+    private Scheduler.Task expiry = () -> false;
+
+    QueuedRequest(Request request, Response response, Callback callback, Consumer<QueuedRequest> handler) {
+        this.request = request;
+        this.response = response;
+        this.callback = callback;
+        this.handler = handler;
+    }
+
+    Request request() {
+        return request;
+    }
+
+    Response response() {
+        return response;
+    }
+
+    Callback callback() {
+        return callback;
+    }
+
+    void expireAfter(Scheduler scheduler, Duration time, Runnable expire) {
+        expiry = scheduler.schedule(expire, time);
+    }
+
+    void resume() {
+        expiry.cancel();
+        request.getComponents().getExecutor().execute(() -> handler.accept(this));
+    }
+}

@@ -1,0 +1,53 @@
+package dev.berth.feature.tomcat;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.eclipse.jetty.xml.XmlParser.Node;
+
+/** Questions about the elements of a parsed descriptor. */
+final class Elements {
+    private static final Set<String> NAMED_BY_CLASS = Set.of("Valve", "Realm", "Listener", "New");
+    private static final Set<String> JETTY_CALLS = Set.of("Set", "Get", "Call", "Put");
+
+    private Elements() {}
+
+    static List<Node> childrenOf(Node element) {
+        return element.stream()
+                .filter(Node.class::isInstance)
+                .map(Node.class::cast)
+                .toList();
+    }
+
+    static Stream<Node> descendantsOf(Node element) {
+        return childrenOf(element).stream().flatMap(child -> Stream.concat(Stream.of(child), descendantsOf(child)));
+    }
+
+    /** The class that it names, in an attribute or, as JBoss and Jetty may have it, as its text. */
+    static Optional<String> classOf(Node element) {
+        if (element.getTag().equals("class-name") || element.getTag().equals("Class")) {
+            return Optional.of(element.toString(false, true));
+        }
+        return Optional.ofNullable(element.getAttribute("className", element.getAttribute("class")))
+                .map(String::strip);
+    }
+
+    /** Such as {@code <Set name="contextPath">}. */
+    static boolean isJettyCall(Node element) {
+        return JETTY_CALLS.contains(element.getTag());
+    }
+
+    /** What kind of thing it declares: its class, the method that it calls, or else its tag. */
+    static String labelOf(Node element) {
+        String tag = element.getTag();
+        if (NAMED_BY_CLASS.contains(tag)) {
+            return classOf(element).orElse(tag);
+        }
+        if (isJettyCall(element)) {
+            return element.getAttribute("name", Objects.toString(element.getString("Name", false, true), tag));
+        }
+        return tag;
+    }
+}

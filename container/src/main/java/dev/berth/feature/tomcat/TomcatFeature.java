@@ -1,0 +1,70 @@
+package dev.berth.feature.tomcat;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.core.config.Log;
+import dev.berth.core.config.Refusal;
+import dev.berth.core.config.Setting;
+import dev.berth.core.config.Settings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.eclipse.jetty.ee11.webapp.WebAppContext;
+
+/** Decides what becomes of each item in an app's descriptors for other containers. */
+public final class TomcatFeature {
+    public static final Setting<List<String>> SAFE_TO_IGNORE = Setting.list("safe-to-ignore");
+
+    private TomcatFeature() {}
+
+    /** Call it before the context starts. It runs none of the app's code. */
+    public static void install(String app, WebAppContext context, Path root, Settings appSettings) throws Refusal {
+        List<ForeignDescriptor> descriptors = ForeignDescriptor.allIn(root);
+        refuseLostRestrictions(app, descriptors, appSettings.get(SAFE_TO_IGNORE));
+        for (ForeignDescriptor descriptor : descriptors) {
+            // Each is inserted before the others, and the first that is declared must decide first.
+            for (int i = descriptor.valves.size() - 1; i >= 0; i--) {
+                context.insertHandler(descriptor.valves.get(i));
+            }
+            report(app, descriptor);
+        }
+    }
+
+    private static void refuseLostRestrictions(String app, List<ForeignDescriptor> descriptors, List<String> ignored)
+            throws Refusal {
+        List<Item> unaccepted = descriptors.stream()
+                .flatMap(descriptor -> descriptor.items.stream())
+                .filter(item -> item.mayRestrictAccess() && !ignored.contains(item.key()))
+                .toList();
+        if (unaccepted.isEmpty()) {
+            return;
+        }
+        String found = unaccepted.stream()
+                .map(item -> item.text() + " in " + item.file() + " (" + item.advice() + ")")
+                .distinct()
+                .collect(joining(", and "));
+        String keys = Stream.concat(ignored.stream(), unaccepted.stream().map(Item::key))
+                .distinct()
+                .collect(joining(","));
+        throw new Refusal(
+                "Berth cannot apply what may restrict access to this app: " + found + ".",
+                "If the app is safe without that, " + (ignored.isEmpty() ? "add this line to" : "change the line in")
+                        + " conf/apps/" + app + ".properties: " + SAFE_TO_IGNORE.key() + "=" + keys);
+    }
+
+    private static void report(String app, ForeignDescriptor descriptor) {
+        if (descriptor.items.isEmpty()) {
+            return;
+        }
+        List<String> lines = new ArrayList<>(descriptor.items.stream()
+                .map(item -> item.text() + ": " + item.advice())
+                .distinct()
+                .toList());
+        lines.add("The app's own settings go in conf/apps/" + app + ".properties. See docs/moving.md.");
+        String exception = descriptor.valves.isEmpty() ? "" : ", apart from its restriction of addresses";
+        Log.warn(
+                app + ": " + descriptor.file + " has no effect on Berth" + exception + ".",
+                lines.toArray(String[]::new));
+    }
+}

@@ -1,7 +1,0 @@
-/**
- * BASIC and FORM login for every app. The users come from one file in {@code conf/}.
- */
-@NullMarked
-package dev.berth.login;
-
-import org.jspecify.annotations.NullMarked;

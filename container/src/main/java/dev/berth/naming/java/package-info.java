@@ -1,5 +1,0 @@
-/** The one class of Berth's that apps load. JNDI dictates its name and the last part of its package. */
-@NullMarked
-package dev.berth.naming.java;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/**
- * Takes each request to a generation, and counts it there until it ends. The switch and the drain happen here.
- */
-@NullMarked
-package dev.berth.serving;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,123 @@
+package dev.berth.tool.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import dev.berth.core.config.Problem;
+import dev.berth.tool.admin.Reports.Failure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
+/** One request to the admin port, and the ways to answer it. */
+record AdminRequest(Request request, Response response, Callback callback) {
+    private static final HttpFields PROTECTIONS = HttpFields.build()
+            .add(
+                    "Content-Security-Policy",
+                    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:;"
+                            + " connect-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'")
+            .add("Cross-Origin-Opener-Policy", "same-origin")
+            .add("Cross-Origin-Resource-Policy", "same-origin")
+            .add("Referrer-Policy", "same-origin")
+            .add("X-Content-Type-Options", "nosniff")
+            .add("Cache-Control", "no-store")
+            .asImmutable();
+
+    /** A class of its own, so that a probe does not load Gson. */
+    private static final class Json {
+        static final Gson GSON = new GsonBuilder()
+                .serializeNulls()
+                .disableHtmlEscaping()
+                .setPrettyPrinting()
+                .create();
+    }
+
+    String path() {
+        return Objects.requireNonNullElse(request.getHttpURI().getCanonicalPath(), "");
+    }
+
+    /** The header's value, or "". */
+    String header(String name) {
+        return Objects.requireNonNullElse(request.getHeaders().get(name), "");
+    }
+
+    /** The token of the Authorization header, or "". A cookie would also be sent to the apps' port, so none counts. */
+    String bearer() {
+        String header = header("Authorization");
+        return header.regionMatches(true, 0, "Bearer ", 0, 7)
+                ? header.substring(7).strip()
+                : "";
+    }
+
+    /** The query parameter's value, or "". */
+    String optional(String name) throws Rejection {
+        try {
+            return Objects.requireNonNullElse(
+                    Request.extractQueryParameters(request, UTF_8).getValue(name), "");
+        } catch (RuntimeException malformed) {
+            throw new Rejection(400, "The query is malformed.", "Percent-encode it as UTF-8.");
+        }
+    }
+
+    String required(String name) throws Rejection {
+        String value = optional(name);
+        if (value.isEmpty()) {
+            throw new Rejection(400, "The parameter " + name + " is missing.", "");
+        }
+        return value;
+    }
+
+    /** Streams the body. A failure to write it is the IOException. */
+    void copyBody(OutputStream out, long limit, String ifLarger) throws Rejection, IOException {
+        InputStream body = Request.asInputStream(request);
+        byte[] buffer = new byte[64 * 1024];
+        long size = 0;
+        while (Math.max(size, request.getLength()) <= limit) {
+            int count = read(body, buffer);
+            if (count < 0) {
+                return;
+            }
+            size += count;
+            out.write(buffer, 0, count);
+        }
+        throw new Rejection(413, "The upload is larger than " + limit + " bytes.", ifLarger);
+    }
+
+    void json(Object report) {
+        json(200, report);
+    }
+
+    void fail(int status, Problem problem) {
+        if (status == 401) {
+            response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer realm=\"berth\"");
+        }
+        json(status, new Failure(problem.what(), problem.action()));
+    }
+
+    void send(int status, String type, byte[] body) {
+        response.setStatus(status);
+        PROTECTIONS.forEach(response.getHeaders()::put);
+        response.getHeaders().put(HttpHeader.CONTENT_TYPE, type);
+        response.write(true, ByteBuffer.wrap(body), callback);
+    }
+
+    private void json(int status, Object report) {
+        send(status, "application/json", (Json.GSON.toJson(report) + "\n").getBytes(UTF_8));
+    }
+
+    private static int read(InputStream body, byte[] buffer) throws Rejection {
+        try {
+            return body.read(buffer);
+        } catch (IOException | RuntimeException e) {
+            throw new Rejection(400, "The upload broke off.", "Send it again.");
+        }
+    }
+}

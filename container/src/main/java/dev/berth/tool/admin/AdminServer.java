@@ -1,0 +1,135 @@
+package dev.berth.tool.admin;
+
+import dev.berth.core.config.Home;
+import dev.berth.core.config.Log;
+import dev.berth.core.config.Problem;
+import dev.berth.core.config.Refusal;
+import dev.berth.core.config.Settings;
+import dev.berth.core.deploy.Container;
+import dev.berth.feature.network.NetworkFeature;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/** The admin port. It is a Jetty server of its own, with its own threads, so that it answers while apps are stuck. */
+public final class AdminServer implements AutoCloseable {
+    private final Server server;
+    private final ChartHistory history;
+    private final URI uri;
+    private final Closeable announcement;
+
+    private AdminServer(Server server, ChartHistory history, URI uri, Closeable announcement) {
+        this.server = server;
+        this.history = history;
+        this.uri = uri;
+        this.announcement = announcement;
+    }
+
+    /** Binds the port. Call this before the container starts, so that no deployment or request goes uncounted. */
+    public static AdminServer open(Container container, Home home, Settings settings) throws Refusal {
+        Server server = newServer();
+        ServerConnector connector = NetworkFeature.adminConnector(server, home, settings);
+        try {
+            URI uri = NetworkFeature.uri(connector);
+            ChartHistory history = new ChartHistory();
+            server.setHandler(handler(api(container, home, settings, history, connector)));
+            NetworkFeature.onCertificates(connector, certificates -> AdminFiles.pin(home, certificates));
+            return new AdminServer(server, history, uri, AdminFiles.announce(home, reachable(connector)));
+        } catch (IOException e) {
+            connector.close();
+            throw new Refusal("The admin port's address cannot be written down: " + e + ".", "Check work/.");
+        }
+    }
+
+    /** Call this once the container has started: its apps then start meanwhile, and no action finds it unprepared. */
+    public void start() {
+        LifeCycle.start(server);
+        history.keepSampling(server.getScheduler());
+    }
+
+    public URI uri() {
+        return uri;
+    }
+
+    @Override
+    public void close() {
+        try (announcement) {
+            server.stop();
+        } catch (Exception e) {
+            Log.warn("the admin port did not close: " + e);
+        }
+    }
+
+    private static Server newServer() {
+        QueuedThreadPool threads = new QueuedThreadPool(Api.MOST_ACTIONS + 32, 1, 60_000, 0, null, null);
+        threads.setName("berth-admin");
+        threads.setDaemon(true);
+        threads.setStopTimeout(0);
+        Server server = new Server(threads);
+        server.setErrorHandler((request, response, callback) -> {
+            int status = response.getStatus();
+            new AdminRequest(request, response, callback)
+                    .fail(status, new Problem(HttpStatus.getMessage(status) + ".", ""));
+            return true;
+        });
+        return server;
+    }
+
+    private static Handler handler(Api api) {
+        return new Handler.Abstract() {
+            @Override
+            public boolean handle(Request request, Response response, Callback callback) {
+                api.handle(new AdminRequest(request, response, callback));
+                return true;
+            }
+        };
+    }
+
+    private static Api api(
+            Container container, Home home, Settings settings, ChartHistory history, ServerConnector connector)
+            throws Refusal {
+        URI address = reachable(connector);
+        List<String> names = new ArrayList<>(settings.get(AdminSettings.NAMES));
+        names.add(address.getHost());
+        // A browser checks the certificate against the name in the link.
+        URI forBrowsers = address.getScheme().equals("https")
+                ? URI.create("https://" + names.get(0) + ":" + address.getPort())
+                : address;
+        AppCounters traffic = new AppCounters();
+        container.observe(traffic::ended);
+        container.onEvent(event -> {
+            history.add(event);
+            traffic.add(event);
+        });
+        Tokens tokens = new Tokens(home);
+        long uploadLimit = settings.get(AdminSettings.MAX_UPLOAD);
+        return new Api(
+                container,
+                new AccessChecks(tokens, names),
+                new Console(tokens, forBrowsers, settings),
+                new Views(container, home, uploadLimit),
+                new Actions(container, home.work().resolve("run/uploads"), uploadLimit),
+                history,
+                traffic);
+    }
+
+    /** The address at which this machine reaches the port, with no slash at the end. */
+    private static URI reachable(ServerConnector connector) {
+        URI uri = NetworkFeature.uri(connector);
+        boolean everywhere =
+                new InetSocketAddress(uri.getHost(), 0).getAddress().isAnyLocalAddress();
+        return URI.create(uri.getScheme() + "://" + (everywhere ? "127.0.0.1" : uri.getHost()) + ":" + uri.getPort());
+    }
+}

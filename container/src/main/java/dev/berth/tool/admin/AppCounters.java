@@ -1,0 +1,58 @@
+package dev.berth.tool.admin;
+
+import dev.berth.core.deploy.Event;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Counts each app's requests and deployments. It takes no lock, and leaves Prometheus unloaded until a scrape. */
+final class AppCounters {
+    /** The latency buckets' upper bounds, in seconds. */
+    static final double[] BOUNDS = {
+        0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, Double.POSITIVE_INFINITY
+    };
+
+    private final Map<String, Counts> apps = new ConcurrentHashMap<>();
+
+    static final class Counts {
+        /** For 1xx to 5xx. */
+        final LongAdder[] byStatus = adders(5);
+
+        final LongAdder[] byLatency = adders(BOUNDS.length);
+        final LongAdder micros = new LongAdder();
+        final LongAdder served = new LongAdder();
+        final LongAdder refused = new LongAdder();
+    }
+
+    void ended(String app, int status, long nanos) {
+        Counts counts = of(app);
+        int bucket = 0;
+        while (nanos > BOUNDS[bucket] * 1e9) {
+            bucket++;
+        }
+        counts.byLatency[bucket].increment();
+        counts.byStatus[Math.max(1, Math.min(5, status / 100)) - 1].increment();
+        counts.micros.add(nanos / 1000);
+    }
+
+    void add(Event event) {
+        if (event.outcome().equals("undeployed")) {
+            apps.remove(event.app());
+        } else {
+            Counts counts = of(event.app());
+            (event.outcome().equals("serving") ? counts.served : counts.refused).increment();
+        }
+    }
+
+    Counts of(String app) {
+        Counts counts = apps.get(app);
+        return counts != null ? counts : apps.computeIfAbsent(app, name -> new Counts());
+    }
+
+    private static LongAdder[] adders(int count) {
+        LongAdder[] adders = new LongAdder[count];
+        Arrays.setAll(adders, index -> new LongAdder());
+        return adders;
+    }
+}

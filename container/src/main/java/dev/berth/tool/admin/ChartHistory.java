@@ -1,0 +1,80 @@
+package dev.berth.tool.admin;
+
+import dev.berth.core.deploy.Event;
+import dev.berth.tool.admin.Reports.Deployment;
+import dev.berth.tool.admin.Reports.Sample;
+import dev.berth.tool.admin.Reports.Timeline;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryUsage;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.eclipse.jetty.util.thread.Scheduler;
+
+/** Metaspace, loaded classes and deployments over the last hour, for the page's chart. */
+final class ChartHistory {
+    private static final Duration INTERVAL = Duration.ofSeconds(2);
+    private static final int MOST_SAMPLES = 1800;
+    private static final int MOST_DEPLOYMENTS = 500;
+
+    private final Deque<Sample> samples = new ArrayDeque<>();
+    private final Deque<Deployment> deployments = new ArrayDeque<>();
+    private long clock;
+
+    /** The first sample waits its turn too, so that the management classes are not loaded during the launch. */
+    void keepSampling(Scheduler scheduler) {
+        scheduler.schedule(
+                () -> {
+                    keepSampling(scheduler);
+                    sample();
+                },
+                INTERVAL);
+    }
+
+    synchronized void add(Event event) {
+        if (deployments.size() == MOST_DEPLOYMENTS) {
+            deployments.removeFirst();
+        }
+        deployments.add(new Deployment(
+                tick(), event.app(), Reports.generation(event.generation()), event.outcome(), event.millis()));
+    }
+
+    synchronized Timeline since(String time) throws Rejection {
+        if (!time.matches("\\d{0,18}")) {
+            throw new Rejection(400, "The parameter since must be milliseconds since 1970.", "");
+        }
+        if (samples.isEmpty()) {
+            sample();
+        }
+        long since = Long.parseLong("0" + time);
+        long limit = metaspace().getMax();
+        return new Timeline(
+                tick(),
+                limit < 0 ? null : limit,
+                samples.stream().filter(each -> each.time() > since).toList(),
+                deployments.stream().filter(each -> each.time() > since).toList());
+    }
+
+    private synchronized void sample() {
+        if (samples.size() == MOST_SAMPLES) {
+            samples.removeFirst();
+        }
+        int classes = ManagementFactory.getClassLoadingMXBean().getLoadedClassCount();
+        samples.add(new Sample(tick(), metaspace().getUsed(), classes));
+    }
+
+    /** No two entries share a time, so a client that asks for what came after the last one misses none. */
+    private long tick() {
+        clock = Math.max(clock + 1, System.currentTimeMillis());
+        return clock;
+    }
+
+    private static MemoryUsage metaspace() {
+        return ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(pool -> pool.getName().equals("Metaspace"))
+                .map(MemoryPoolMXBean::getUsage)
+                .findFirst()
+                .orElse(new MemoryUsage(0, 0, 0, -1));
+    }
+}

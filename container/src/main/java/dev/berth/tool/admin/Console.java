@@ -1,0 +1,64 @@
+package dev.berth.tool.admin;
+
+import dev.berth.core.config.Settings;
+import dev.berth.tool.admin.Reports.Link;
+import dev.berth.tool.admin.Reports.SignIn;
+import dev.berth.tool.admin.Tokens.Role;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The page's files, and the single-use link that signs a browser in. */
+final class Console {
+    static final String PAGE = "/page/";
+
+    private static final Pattern FILE = Pattern.compile(PAGE + "([^/]*)/([\\w-]+\\.(html|css|js|svg))?");
+    private static final Map<String, String> TYPES =
+            Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
+
+    /** A browser sends no Authorization header for a page or its scripts, so their token is part of their path. */
+    private final String key = Tokens.random().substring(32);
+
+    private final Tokens tokens;
+    private final URI address;
+    private final Duration linkTime;
+    private final Duration consoleTime;
+
+    Console(Tokens tokens, URI address, Settings settings) {
+        this.tokens = tokens;
+        this.address = address;
+        this.linkTime = settings.get(AdminSettings.LINK_TIME);
+        this.consoleTime = settings.get(AdminSettings.CONSOLE_TIME);
+    }
+
+    /** The ticket is the link's fragment, which reaches no proxy's log and no Referer. */
+    Link link() {
+        return new Link(address + PAGE + key + "/#" + tokens.issue(Role.TICKET, linkTime), linkTime.toSeconds());
+    }
+
+    SignIn signIn(String ticket) throws Rejection {
+        if (!tokens.spend(ticket)) {
+            throw AccessChecks.noToken();
+        }
+        return new SignIn(tokens.issue(Role.BROWSER, consoleTime), consoleTime.toSeconds());
+    }
+
+    void serve(AdminRequest call) throws Rejection, IOException {
+        Matcher file = FILE.matcher(call.path());
+        if (!file.matches() || !Tokens.same(file.group(1), key)) {
+            throw AccessChecks.noToken();
+        }
+        String name = file.group(2) == null ? "index.html" : file.group(2);
+        try (InputStream content = Console.class.getResourceAsStream("page/" + name)) {
+            if (content == null) {
+                throw new Rejection(404, "The page has no file " + name + ".", "");
+            }
+            String type = TYPES.get(name.substring(name.indexOf('.') + 1));
+            call.send(200, type + "; charset=utf-8", content.readAllBytes());
+        }
+    }
+}

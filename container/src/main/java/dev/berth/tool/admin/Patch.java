@@ -1,0 +1,153 @@
+package dev.berth.tool.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParser;
+import dev.berth.core.config.Agent;
+import dev.berth.core.config.AppName;
+import dev.berth.core.config.Refusal;
+import dev.berth.core.loading.AppLoader;
+import dev.berth.tool.admin.Reports.Outcome;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.instrument.ClassDefinition;
+import java.lang.instrument.IllegalClassFormatException;
+import java.lang.instrument.UnmodifiableClassException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.tomcat.jakartaee.ClassConverter;
+import org.apache.tomcat.jakartaee.EESpecProfiles;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+/** New method bodies for classes of a serving generation. The JVM applies all of them or none. */
+final class Patch {
+    private static final String REDEPLOY = "Nothing was patched. Deploy a new version instead.";
+
+    private final String app;
+    private final Map<String, byte[]> classes = new TreeMap<>();
+    private final List<String> notes = new ArrayList<>();
+    private String generation = "";
+
+    Patch(String app, byte[] json) throws Refusal {
+        this.app = app;
+        try {
+            for (Map.Entry<String, JsonElement> file : JsonParser.parseString(new String(json, UTF_8))
+                    .getAsJsonObject()
+                    .entrySet()) {
+                add(file.getKey(), Base64.getDecoder().decode(file.getValue().getAsString()));
+            }
+        } catch (RuntimeException malformed) {
+            throw new Rejection(400, "The body must be a JSON object of class files in Base64.", "");
+        }
+        if (classes.isEmpty()) {
+            throw new Rejection(400, "The patch has no class.", "");
+        }
+    }
+
+    /** Returns the names of the patched classes. */
+    List<String> applyTo(AppLoader loader) throws Refusal {
+        generation = loader.getName();
+        try {
+            List<ClassDefinition> definitions = new ArrayList<>();
+            for (Map.Entry<String, byte[]> each : classes.entrySet()) {
+                definitions.add(definition(loader, each.getKey(), each.getValue()));
+            }
+            Agent.instrumentation().redefineClasses(definitions.toArray(ClassDefinition[]::new));
+        } catch (UnsupportedOperationException e) {
+            throw new Refusal(
+                    cannot(e.getMessage()), "Only method bodies can change, and a lambda is a method. " + REDEPLOY);
+        } catch (ClassNotFoundException e) {
+            throw new Refusal(
+                    generation + " has no class " + e.getMessage() + ", and a patch cannot add one.", REDEPLOY);
+        } catch (UnmodifiableClassException
+                | IllegalClassFormatException
+                | IOException
+                | LinkageError
+                | InternalError e) {
+            throw new Refusal(cannot(e.toString()), REDEPLOY);
+        }
+        return List.copyOf(classes.keySet());
+    }
+
+    Outcome outcome() {
+        int number = Integer.parseInt(generation.substring(generation.lastIndexOf('#') + 1));
+        String message = generation + " patched: " + String.join(", ", classes.keySet());
+        notes.add("The next generation starts from the drop again.");
+        return new Outcome(app, AppName.path(app), number, message, notes);
+    }
+
+    private void add(String file, byte[] bytes) throws Refusal {
+        String name;
+        try {
+            ClassReader reader = new ClassReader(bytes);
+            reader.accept(new ClassWriter(0), 0);
+            name = reader.getClassName().replace('/', '.');
+        } catch (RuntimeException e) {
+            throw new Refusal(file + " is no class file that Berth can read.", "Nothing was patched.");
+        }
+        int java = ByteBuffer.wrap(bytes).getChar(6) - 44;
+        int running = Runtime.version().feature();
+        if (java > running) {
+            throw new Refusal(
+                    name + " needs Java " + java + " and this is Java " + running + ".",
+                    "Nothing was patched. Compile with --release " + running + ".");
+        }
+        if (classes.put(name, bytes) != null) {
+            throw new Refusal(name + " is in the patch twice.", "Nothing was patched.");
+        }
+    }
+
+    private ClassDefinition definition(AppLoader loader, String name, byte[] given)
+            throws Refusal, ClassNotFoundException, IOException, IllegalClassFormatException {
+        // A class that has not been used yet is loaded now, or its first use would read the old bytes.
+        Class<?> type = Class.forName(name, false, loader);
+        try (InputStream file = loader.getResourceAsStream(name.replace('.', '/') + ".class")) {
+            if (type.getClassLoader() != loader || file == null) {
+                throw new Refusal(name + " is not one of the app's own classes.", "Nothing was patched.");
+            }
+            byte[] shipped = file.readAllBytes();
+            // A javax app was converted as it was staged, and its patch must be too. A class that still names javax was
+            // not.
+            byte[] bytes =
+                    Arrays.equals(shipped, jakarta(loader, name, shipped)) ? jakarta(loader, name, given) : given;
+            if (!Arrays.equals(staticInitializer(shipped), staticInitializer(bytes))) {
+                notes.add(
+                        "The static initializer of " + name + " has changed, but one that has run does not run again.");
+            }
+            return new ClassDefinition(type, bytes);
+        }
+    }
+
+    private String cannot(@Nullable String reason) {
+        return "The JVM cannot patch " + String.join(", ", classes.keySet()) + ": " + reason + ".";
+    }
+
+    private static byte[] jakarta(AppLoader loader, String name, byte[] bytes) throws IllegalClassFormatException {
+        return new ClassConverter(EESpecProfiles.TOMCAT).transform(loader, name, null, null, bytes);
+    }
+
+    /** A class with nothing but that method, so that two can be compared. */
+    private static byte[] staticInitializer(byte[] bytes) {
+        ClassWriter writer = new ClassWriter(0);
+        ClassVisitor filter = new ClassVisitor(Opcodes.ASM9) {
+            @Override
+            public @Nullable MethodVisitor visitMethod(
+                    int access, String name, String descriptor, String signature, String[] exceptions) {
+                return name.equals("<clinit>") ? writer.visitMethod(access, name, descriptor, null, null) : null;
+            }
+        };
+        new ClassReader(bytes).accept(filter, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+        return writer.toByteArray();
+    }
+}

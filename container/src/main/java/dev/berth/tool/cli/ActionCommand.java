@@ -1,0 +1,75 @@
+package dev.berth.tool.cli;
+
+import dev.berth.core.config.Refusal;
+import dev.berth.tool.admin.Reports.Outcome;
+import dev.berth.tool.cli.ApiClient.Answer;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** A command that changes an app, and waits for the outcome. */
+abstract class ActionCommand extends ApiCommand<Outcome> {
+    @Override
+    void show(Outcome outcome, Terminal out) {
+        out.line(outcome.message());
+        outcome.notes().forEach(note -> out.line("  " + note));
+    }
+
+    /** One whose endpoint has its name, and needs only the app's. */
+    abstract static class OnApp extends ActionCommand {
+        @Parameters(index = "0", paramLabel = "APP", description = "The app's name.")
+        String app = "";
+
+        @Override
+        Answer<Outcome> ask(ApiClient api) throws Refusal, IOException {
+            return api.post(Outcome.class, commandLine().getCommandName(), "app", app);
+        }
+    }
+
+    @Command(name = "undeploy", description = "Stop an app and move its drop under data/. Nothing is deleted.")
+    static final class Undeploy extends OnApp {}
+
+    @Command(name = "reload", description = "Start a new generation of an app.")
+    static final class Reload extends OnApp {}
+
+    @Command(name = "rollback", description = "Serve the previous good snapshot until the drop changes again.")
+    static final class Rollback extends OnApp {}
+
+    @Command(
+            name = "patch",
+            description = {
+                "Replace method bodies in the serving generation, keeping its state.",
+                "The next generation starts from the drop again."
+            })
+    static final class Patch extends OnApp {
+        @Parameters(index = "1..*", arity = "1..*", paramLabel = "FILE.class", description = "The new class files.")
+        private final List<Path> files = new ArrayList<>();
+
+        @Override
+        Answer<Outcome> ask(ApiClient api) throws Refusal, IOException {
+            Map<String, String> classes = new HashMap<>();
+            long size = 0;
+            for (Path file : files) {
+                if (!Files.isRegularFile(file)) {
+                    throw new Refusal("There is no file " + file + ".", "");
+                }
+                size += Files.size(file);
+                if (size > 10 << 20) {
+                    throw new Refusal("The patch is larger than 10 MiB.", "Deploy a new version instead.");
+                }
+                classes.put(file.toString(), Base64.getEncoder().encodeToString(Files.readAllBytes(file)));
+            }
+            byte[] body = ApiClient.GSON.toJson(classes).getBytes(StandardCharsets.UTF_8);
+            return api.send(Outcome.class, new ByteArrayInputStream(body), body.length, "patch", "app", app);
+        }
+    }
+}

@@ -1,0 +1,203 @@
+package dev.berth.tool.cli;
+
+import dev.berth.core.config.AppName;
+import dev.berth.core.config.Home;
+import dev.berth.core.config.Refusal;
+import dev.berth.core.config.Settings;
+import dev.berth.core.config.Words;
+import dev.berth.core.deploy.Container;
+import dev.berth.core.deploy.KnownSettings;
+import dev.berth.core.verdict.UnloadSettings;
+import dev.berth.feature.naming.Naming;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.net.CookieManager;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.commons.io.FileUtils;
+import org.eclipse.jetty.util.URIUtil;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
+
+/** A leak test: deploys an app in a temporary home, uses it, undeploys it, and reports the verdict. */
+@Command(name = "check", description = "Tells whether an app unloads. Needs no server.")
+final class CheckCommand implements Callable<Integer> {
+    private static final int ANSWER_SECONDS = 60;
+
+    @Parameters(paramLabel = "FILE|DIR", description = "A WAR, or a directory laid out like one.")
+    private Path source = Path.of("");
+
+    @Option(
+            names = "--get",
+            paramLabel = "PATH",
+            converter = Target.class,
+            description = "A path within the app to request. May be repeated. Default: /")
+    private List<URI> paths = new ArrayList<>();
+
+    @Option(names = "--strict", description = "Fail if a cure was needed, too.")
+    private boolean strict;
+
+    @Option(names = "--verbose", description = "Show the server's log on standard error.")
+    private boolean verbose;
+
+    @Option(names = "--json", description = "Print the report as JSON.")
+    private boolean json;
+
+    @Mixin
+    private final HomeOption home = new HomeOption();
+
+    private volatile boolean finished;
+
+    /** The status is 0 where no whole answer came. */
+    private record Answer(String path, int status) {
+        boolean failed() {
+            return status == 0 || status >= 500;
+        }
+    }
+
+    /** A path and query. It is appended to the app's own address, so it cannot name another host. */
+    static final class Target implements ITypeConverter<URI> {
+        @Override
+        public URI convert(String path) {
+            try {
+                if (!path.contains("://") || path.startsWith("/")) {
+                    return new URI("/" + path.replaceFirst("^/+", "").replace(" ", "%20"));
+                }
+            } catch (URISyntaxException e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+            throw new TypeConversionException("give a path within the app, such as /cart, and not a URL");
+        }
+    }
+
+    @Override
+    public Integer call() throws Refusal, IOException, InterruptedException {
+        if (!Files.exists(source)) {
+            throw new Refusal(source + " does not exist.", "Name a WAR or a directory.");
+        }
+        // Standard output carries the report alone, whatever the app prints.
+        PrintStream out = System.out;
+        System.setOut(System.err);
+        if (!verbose) {
+            LeakReport.quietenLog();
+        }
+        Home scratch = new Home(Files.createTempDirectory("berth-check-"));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> clearAway(scratch)));
+        try (Container container = Container.open(furnish(scratch), settings(scratch))) {
+            return check(container, out) ? 0 : 1;
+        } finally {
+            finished = true;
+        }
+    }
+
+    private boolean check(Container container, PrintStream out) throws Refusal, InterruptedException {
+        container.start();
+        container.deploy(app(), source);
+        List<Answer> answers = new ArrayList<>();
+        HttpClient client = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .cookieHandler(new CookieManager())
+                .build();
+        String base = container.uri() + URIUtil.encodePath(AppName.path(app()).substring(1));
+        for (URI path : paths.isEmpty() ? List.of(URI.create("/")) : paths) {
+            answers.add(new Answer(path.toString(), get(client, URI.create(base.replaceFirst("/$", "") + path))));
+        }
+        container.undeploy(app());
+        LeakReport report = LeakReport.await(container::retired, app());
+        boolean cured = !report.retired().cures().isEmpty();
+        boolean passed = report.unloaded() && answers.stream().noneMatch(Answer::failed) && !(strict && cured);
+        if (json) {
+            report.printJson(out, new TreeMap<>(Map.of("app", app(), "passed", passed, "requests", answers)));
+        } else {
+            answers.forEach(answer -> out.println(
+                    "GET " + answer.path() + ": " + (answer.status() == 0 ? "no whole answer" : answer.status())));
+            report.print(out);
+            out.println(passed ? "passed" : "failed: " + reason(report, answers));
+        }
+        return passed;
+    }
+
+    private static String reason(LeakReport report, List<Answer> answers) {
+        if (answers.stream().anyMatch(Answer::failed)) {
+            return "a request failed";
+        }
+        return report.unloaded() ? "with --strict, an app must need no cure" : "the app does not unload";
+    }
+
+    private static int get(HttpClient client, URI uri) throws InterruptedException {
+        var answer = client.sendAsync(HttpRequest.newBuilder(uri).build(), BodyHandlers.discarding());
+        try {
+            return answer.get(ANSWER_SECONDS, TimeUnit.SECONDS).statusCode();
+        } catch (ExecutionException | TimeoutException e) {
+            answer.cancel(true);
+            return 0;
+        }
+    }
+
+    /** The name that the drop would have in deploy/, which decides its path and its settings. */
+    private String app() {
+        String file = String.valueOf(source.toAbsolutePath().normalize().getFileName());
+        return file.replaceFirst("(?i)\\.war$", "").replaceFirst("##.*", "");
+    }
+
+    private Home furnish(Home scratch) throws IOException, Refusal {
+        Files.createDirectories(scratch.deploy());
+        if (Files.isDirectory(home.get().lib())) {
+            FileUtils.copyDirectory(home.get().lib().toFile(), scratch.lib().toFile());
+        }
+        Path settings = home.get().appSettings(app());
+        if (Files.exists(settings) && home.wasGiven()) {
+            announceSettings(settings);
+            FileUtils.copyFile(settings.toFile(), scratch.appSettings(app()).toFile());
+        } else if (Files.exists(settings)) {
+            System.err.println(Words.plain("The check does not use " + settings
+                    + ", which may name a live database. To give it settings, such as safe-to-ignore, keep them in a"
+                    + " home for tests and name that with --home."));
+        }
+        return scratch;
+    }
+
+    /** The app's code is about to run with these, and may write to whatever they name. */
+    private void announceSettings(Path file) throws Refusal {
+        List<String> pools = Naming.poolsOf(app(), Settings.ofApp(home.get(), app(), KnownSettings.APP));
+        String opened =
+                pools.isEmpty() ? "no pool" : Words.count(pools.size(), "pool") + ": " + String.join(", ", pools);
+        System.err.println(Words.plain("The check uses " + file + ", and will open " + opened + "."));
+    }
+
+    /** Of the server's settings only those of unloading carry over, so that a check touches no port or database. */
+    private Settings settings(Home scratch) throws Refusal {
+        Map<String, String> flags = new HashMap<>(UnloadSettings.chosenIn(home.get()));
+        flags.putAll(Map.of("port", "0", "drain-time", "5s"));
+        return Settings.ofServer(scratch, Container.serverSettings(), flags, Map.of());
+    }
+
+    /** An app that calls System.exit(0) must not pass for that. */
+    private void clearAway(Home scratch) {
+        FileUtils.deleteQuietly(scratch.root().toFile());
+        if (!finished) {
+            System.err.println(
+                    "The check was ended before its verdict, by a signal or by the app's call of System.exit.");
+            Runtime.getRuntime().halt(1);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package dev.berth.tool.cli;
+
+import static java.util.Map.entry;
+
+import dev.berth.core.config.Refusal;
+import dev.berth.core.config.Words;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The list of commands, and how their failures read. A command that throws a {@link Refusal} exits with 1. */
+@Command(
+        name = "berth",
+        scope = ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        sortSynopsis = false,
+        usageHelpWidth = 100,
+        description = "A servlet container whose redeploys lose nothing, and whose old code is provably gone.",
+        footer = "%nExit status: 0 done, 1 the thing failed or leaked, 2 wrong use.")
+final class Commands {
+    private static final List<Map.Entry<String, Class<?>>> ALL = List.of(
+            entry("serve", ServeOptions.class),
+            entry("status", StatusCommand.class),
+            entry("deploy", DeployCommand.class),
+            entry("undeploy", ActionCommand.Undeploy.class),
+            entry("reload", ActionCommand.Reload.class),
+            entry("rollback", ActionCommand.Rollback.class),
+            entry("patch", ActionCommand.Patch.class),
+            entry("which", WhichCommand.class),
+            entry("conflicts", ConflictsCommand.class),
+            entry("loaders", LoadersCommand.class),
+            entry("leaks", LeaksCommand.class),
+            entry("console", ConsoleCommand.class),
+            entry("check", CheckCommand.class),
+            entry("run", RunCommand.class),
+            entry("user", UserCommand.class),
+            entry("completion", CompletionCommand.class));
+
+    private Commands() {}
+
+    static int execute(List<String> words) {
+        CommandLine berth = new CommandLine(new Commands());
+        berth.getCommandSpec().version("Berth " + Commands.class.getPackage().getImplementationVersion());
+        needed(words.get(0)).forEach(command -> berth.addSubcommand(command.getKey(), command.getValue()));
+        return berth.setExpandAtFiles(false)
+                .setParameterExceptionHandler((wrong, unused) -> wrongUse(wrong))
+                .setExecutionExceptionHandler(Commands::failed)
+                .execute(words.toArray(String[]::new));
+    }
+
+    /** Building a command's model takes reflection and time, so all are built only to list them. */
+    private static List<Map.Entry<String, Class<?>>> needed(String name) {
+        var named = ALL.stream().filter(each -> each.getKey().equals(name)).toList();
+        return named.isEmpty() || name.equals("completion") ? ALL : named;
+    }
+
+    private static int wrongUse(ParameterException wrong) {
+        CommandLine command = wrong.getCommandLine();
+        String what = wrong.getMessage() + ".";
+        if (wrong instanceof UnmatchedArgumentException unmatched) {
+            if (command.getParent() == null && !unmatched.isUnknownOption()) {
+                what = unmatched.getUnmatched().get(0) + " is no command.";
+            }
+            what += unmatched.getSuggestions().stream()
+                    .findFirst()
+                    .map(suggestion -> " Did you mean " + suggestion + "?")
+                    .orElse("");
+        }
+        String help = command.getCommandSpec().qualifiedName() + " --help";
+        command.getErr().println(Words.plain(what.replaceAll("\\.\\.$", ".") + " See '" + help + "'."));
+        return ExitCode.USAGE;
+    }
+
+    private static int failed(Exception failure, CommandLine command, ParseResult unused) throws Exception {
+        if (!(failure instanceof Refusal refusal)) {
+            throw failure;
+        }
+        command.getErr().println(Words.plain(refusal.problem().toString()));
+        return ExitCode.SOFTWARE;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.berth.tool.cli;
+
+import dev.berth.core.config.Refusal;
+import dev.berth.core.watch.DropFolder;
+import dev.berth.tool.admin.Reports.Outcome;
+import dev.berth.tool.admin.Reports.Status;
+import dev.berth.tool.cli.ApiClient.Answer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+
+/** Whatever the source is, the server gets a WAR: it need not see this user's files, and never fetches a URL. */
+@Command(
+        name = "deploy",
+        description = {
+            "Deploy a WAR, a directory or a URL, and wait until it serves.",
+            "A refused version leaves the previous drop in place."
+        })
+final class DeployCommand extends ActionCommand {
+    @Parameters(paramLabel = "FILE|DIR|URL", description = "A WAR, an unpacked one, or a WAR's http(s) URL.")
+    private String source = "";
+
+    @Option(names = "--name", paramLabel = "NAME", description = "The app's name. Default: the source's, less .war.")
+    private @Nullable String name;
+
+    @Option(names = "--sha256", paramLabel = "HEX", description = "Refuse a WAR with any other SHA-256.")
+    private @Nullable String sha256;
+
+    @Override
+    Answer<Outcome> ask(ApiClient api) throws Refusal, IOException {
+        URI url = source.matches("(?i)https?://.*") ? url() : null;
+        Path local = Path.of(url == null ? source : "").toAbsolutePath().normalize();
+        boolean directory = url == null && Files.isDirectory(local);
+        if (sha256 != null && (directory || !sha256.matches("\\p{XDigit}{64}"))) {
+            throw new ParameterException(commandLine(), "--sha256 takes 64 hexadecimal digits, for a WAR or a URL");
+        }
+        if (source.isEmpty() || !(url != null || directory || Files.isRegularFile(local))) {
+            throw new Refusal("There is no file or directory " + source + ".", "");
+        }
+        String app = appName(
+                url == null
+                        ? Objects.toString(local.getFileName(), "")
+                        : url.getPath().replaceFirst(".*/", ""));
+        // Asking first also finds a wrong token before anything large is sent.
+        long limit = api.get(Status.class, "status").report().uploadLimit();
+        if (url == null && !directory) {
+            return upload(api, app, local, limit);
+        }
+        Path war = Files.createTempFile("berth", ".war");
+        war.toFile().deleteOnExit();
+        if (url == null) {
+            // A remote server has no say in which of this machine's files it is sent.
+            WarPacker.pack(local, server.home.get().appSettings(app), war);
+        } else {
+            Download.fetch(url, war, limit);
+        }
+        return upload(api, app, war, limit);
+    }
+
+    private URI url() {
+        try {
+            URI url = URI.create(source.replace(" ", "%20"));
+            if (url.getRawAuthority() != null) {
+                return url;
+            }
+        } catch (IllegalArgumentException malformed) {
+            // Its message would repeat any password in the URL.
+        }
+        throw new ParameterException(commandLine(), "The URL is malformed");
+    }
+
+    private String appName(String fileName) throws Refusal {
+        if (name == null && fileName.isEmpty()) {
+            throw new ParameterException(commandLine(), "The source has no name, so give one with --name");
+        }
+        String app =
+                (name == null ? fileName : name).replaceFirst("(?i)\\.war$", "").replaceFirst("##[^/\\\\]*$", "");
+        DropFolder.checkName(app);
+        return app;
+    }
+
+    private Answer<Outcome> upload(ApiClient api, String app, Path war, long limit) throws Refusal, IOException {
+        long size = Files.size(war);
+        if (size > limit) {
+            throw Download.tooLarge(limit);
+        }
+        try (InputStream body =
+                new Progress(Files.newInputStream(war), "Sending " + app, size, "Waiting for it to start")) {
+            return api.send(Outcome.class, body, size, "deploy", "app", app, "sha256", Objects.toString(sha256, ""));
+        }
+    }
+}

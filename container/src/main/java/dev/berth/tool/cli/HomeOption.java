@@ -1,0 +1,24 @@
+package dev.berth.tool.cli;
+
+import dev.berth.core.config.Home;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The {@code --home} option, which every command takes as a mixin. */
+public final class HomeOption {
+    @Option(
+            names = "--home",
+            paramLabel = "DIR",
+            description = "The folder that holds deploy/, lib/ and conf/. Default: the current folder.")
+    private @Nullable Path folder;
+
+    public Home get() {
+        return new Home(folder == null ? Path.of("") : folder);
+    }
+
+    /** An empty value, as from a variable that a script forgot to set, names no home. */
+    boolean wasGiven() {
+        return folder != null && !folder.toString().isEmpty();
+    }
+}

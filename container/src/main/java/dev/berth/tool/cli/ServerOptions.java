@@ -1,0 +1,115 @@
+package dev.berth.tool.cli;
+
+import dev.berth.core.config.Refusal;
+import dev.berth.tool.admin.AdminFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.function.Consumer;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** Which server a command talks to: the one that runs in the home, or a remote one. */
+final class ServerOptions {
+    @Mixin
+    final HomeOption home = new HomeOption();
+
+    @Option(names = "--url", paramLabel = "URL", description = "A remote server's admin port, in place of --home.")
+    private @Nullable String url;
+
+    @Option(names = "--token-file", paramLabel = "FILE", description = "Holds its token. Default: $BERTH_TOKEN.")
+    private @Nullable Path tokenFile;
+
+    @Option(names = "--token", paramLabel = "TOKEN", description = "Its token, which other users can see in ps.")
+    private @Nullable String token;
+
+    @Option(names = "--ca-cert", paramLabel = "FILE", description = "A PEM certificate to trust for its TLS.")
+    private @Nullable Path authority;
+
+    boolean remote() {
+        return url != null;
+    }
+
+    ApiClient connect(CommandLine command) throws Refusal, IOException {
+        if (url == null) {
+            if (token != null || tokenFile != null || authority != null) {
+                throw new ParameterException(command, "--token, --token-file and --ca-cert need --url");
+            }
+            return local();
+        }
+        URI address = address(url, command);
+        // The home's own token is never sent to a URL, which may be anyone's.
+        String given = tokenFile != null
+                ? AdminFiles.readToken(tokenFile)
+                : token != null ? token : System.getenv("BERTH_TOKEN");
+        if (given == null || !given.strip().matches("[!-~]+")) {
+            throw new ParameterException(command, "--url needs a token: --token-file, --token or BERTH_TOKEN");
+        }
+        return new ApiClient(address, given.strip(), trust(authority, false));
+    }
+
+    private static URI address(String url, CommandLine command) {
+        try {
+            URI address = URI.create(url.replaceFirst("/+$", ""));
+            if (url.matches("https?://[^@?#]+") && address.getHost() != null && address.getPort() <= 65_535) {
+                return address;
+            }
+        } catch (IllegalArgumentException malformed) {
+            // The line below says it better.
+        }
+        throw new ParameterException(command, "--url must look like https://host:8081");
+    }
+
+    private ApiClient local() throws Refusal, IOException {
+        URI address = AdminFiles.running(home.get())
+                .orElseThrow(() -> new Refusal(
+                        "No Berth is running in " + home.get().root() + ".",
+                        "Start one with berth serve, or give --home or --url."));
+        Path pinned = address.getScheme().equals("https") ? AdminFiles.certificates(home.get()) : null;
+        return new ApiClient(address, AdminFiles.readToken(AdminFiles.token(home.get())), trust(pinned, true));
+    }
+
+    /** Where the certificates are the server's very own, the name in them adds nothing, and is seldom 127.0.0.1. */
+    private static Consumer<HttpsURLConnection> trust(@Nullable Path certificates, boolean own) throws Refusal {
+        if (certificates == null) {
+            return connection -> {};
+        }
+        SSLSocketFactory sockets = trusting(certificates);
+        return connection -> {
+            connection.setSSLSocketFactory(sockets);
+            if (own) {
+                connection.setHostnameVerifier((name, session) -> true);
+            }
+        };
+    }
+
+    private static SSLSocketFactory trusting(Path certificates) throws Refusal {
+        try (InputStream file = Files.newInputStream(certificates)) {
+            KeyStore store = KeyStore.getInstance("PKCS12");
+            store.load(null, null);
+            for (Certificate each : CertificateFactory.getInstance("X.509").generateCertificates(file)) {
+                store.setCertificateEntry("trusted" + store.size(), each);
+            }
+            TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+            trust.init(store);
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, trust.getTrustManagers(), null);
+            return context.getSocketFactory();
+        } catch (IOException | GeneralSecurityException e) {
+            throw new Refusal(certificates + " cannot be read as certificates: " + e + ".", "");
+        }
+    }
+}

@@ -1,8 +1,0 @@
-package dev.berth.unloading.heap;
-
-/** A field that holds a reference. Classes appear by name, so that a cached slot holds no loader. */
-public record Slot(String declaredBy, String name, String type, boolean isStatic, long offset) {
-    public boolean is(Class<?> declaring, String field) {
-        return name.equals(field) && declaredBy.equals(declaring.getName());
-    }
-}

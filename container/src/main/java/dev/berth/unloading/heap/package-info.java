@@ -1,8 +1,0 @@
-/**
- * Looks at the running JVM from inside: its fields, its threads, and the ways from its roots to a loader. It changes
- * nothing by itself, and never initialises a class.
- */
-@NullMarked
-package dev.berth.unloading.heap;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * What becomes of a retired loader: it is cured, closed and watched until the JVM collects it. Where it stays, this
- * package says what holds it.
- */
-@NullMarked
-package dev.berth.unloading;
-
-import org.jspecify.annotations.NullMarked;
