@@ -9,23 +9,23 @@ import java.lang.reflect.Method;
 /** Flushes the generation's classes, and no others, from the caches of java.beans. */
 final class BeanInfos implements Cure {
     @Override
-    public void apply(CureContext patient) {
-        Object context = Jdk.inUse("java.beans.ThreadGroupContext")
+    public void apply(CureContext context) {
+        Object beanContext = Jdk.inUse("java.beans.ThreadGroupContext")
                 .map(type -> Jdk.call(type, "getContext"))
                 .orElse(null);
-        if (context == null) {
+        if (beanContext == null) {
             return;
         }
-        Method cached = Jdk.method(context.getClass(), "getBeanInfo", Object.class);
+        Method cached = Jdk.method(beanContext.getClass(), "getBeanInfo", Object.class);
         int flushed = 0;
-        for (Class<?> type : Agent.instrumentation().getInitiatedClasses(patient.owner.loader())) {
-            if (patient.owner.owns(type)) {
-                flushed += Jdk.invoke(cached, context, type) == null ? 0 : 1;
+        for (Class<?> type : Agent.instrumentation().getInitiatedClasses(context.scope.loader())) {
+            if (context.scope.owns(type)) {
+                flushed += Jdk.invoke(cached, beanContext, type) == null ? 0 : 1;
                 Introspector.flushFromCaches(type);
             }
         }
         if (flushed > 0) {
-            patient.report(
+            context.report(
                     "flushing " + Words.count(flushed, "class") + " from the Introspector's cache",
                     "Call Introspector.flushCaches in contextDestroyed.");
         }

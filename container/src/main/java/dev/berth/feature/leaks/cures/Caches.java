@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Caches implements Cure {
     @Override
-    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) {
+    public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) {
         // Outermost first, since a library's map may be built around one of the JDK's.
-        for (Object each : trail.objects().subList(0, trail.objects().size() - 1)) {
-            if (evictWeak(patient.owner, each)
-                    || (each instanceof Map<?, ?> map && isThreadSafe(map) && evict(patient, map))) {
-                patient.report("evicting the app's entries from a cache of " + DisplayNames.of(trail.root()), "");
+        for (Object each : path.objects().subList(0, path.objects().size() - 1)) {
+            if (evictWeak(context.scope, each)
+                    || (each instanceof Map<?, ?> map && isThreadSafe(map) && evict(context, map))) {
+                context.report("evicting the app's entries from a cache of " + DisplayNames.of(path.root()), "");
                 return true;
             }
         }
@@ -41,25 +41,25 @@ final class Caches implements Cure {
                 || DisplayNames.of(map).startsWith("java.util.Collections$Synchronized");
     }
 
-    private static boolean evict(CureContext patient, Map<?, ?> map) {
-        return patient.once(map, () -> {
+    private static boolean evict(CureContext context, Map<?, ?> map) {
+        return context.once(map, () -> {
             boolean library = !Jdk.defines(map.getClass())
                     && DisplayNames.of(map).toLowerCase(Locale.ROOT).contains("cache");
-            boolean any = false;
+            boolean evicted = false;
             try {
                 for (Map.Entry<?, ?> entry : entries(map)) {
-                    patient.stillWorking();
-                    if (namesOwnClass(patient.owner, entry.getKey())
+                    context.noteProgress();
+                    if (describesOwnClass(context.scope, entry.getKey())
                             || (library
-                                    && (patient.owner.wraps(entry.getKey())
-                                            || isOwnValue(patient.owner, entry.getValue())))) {
-                        any |= map.remove(entry.getKey(), entry.getValue());
+                                    && (context.scope.wraps(entry.getKey())
+                                            || isOwnValue(context.scope, entry.getValue())))) {
+                        evicted |= map.remove(entry.getKey(), entry.getValue());
                     }
                 }
             } catch (UnsupportedOperationException readOnly) {
-                return any;
+                return evicted;
             }
-            return any;
+            return evicted;
         });
     }
 
@@ -71,26 +71,26 @@ final class Caches implements Cure {
     }
 
     /** The value may be in a holder of the library's. */
-    private static boolean isOwnValue(LoaderScope owner, @Nullable Object value) {
+    private static boolean isOwnValue(LoaderScope scope, @Nullable Object value) {
         return value != null
-                && (owner.wraps(value)
+                && (scope.wraps(value)
                         || (DisplayNames.of(value).endsWith("Holder")
-                                && NearbyObjects.heldBy(value).stream().anyMatch(owner::wraps)));
+                                && NearbyObjects.heldBy(value).stream().anyMatch(scope::wraps)));
     }
 
     /** A class, a loader, a member, or a value that describes one, such as Jackson's type for a list of the app's. */
-    private static boolean namesOwnClass(LoaderScope owner, @Nullable Object key) {
+    private static boolean describesOwnClass(LoaderScope scope, @Nullable Object key) {
         if (key == null || key instanceof String || key instanceof Class || key instanceof ClassLoader) {
-            return owner.owns(key);
+            return scope.owns(key);
         }
         if (key instanceof Reference) {
-            return namesOwnClass(owner, Jdk.get(key, "referent"));
+            return describesOwnClass(scope, Jdk.get(key, "referent"));
         }
-        if (owner.owns(key) || !comparesByValue(key)) {
+        if (scope.owns(key) || !comparesByValue(key)) {
             return false;
         }
-        return NearbyObjects.of(key, 100, part -> !owner.owns(part)).stream()
-                .anyMatch(part -> part instanceof Class && owner.owns(part));
+        return NearbyObjects.of(key, 100, part -> !scope.owns(part)).stream()
+                .anyMatch(part -> part instanceof Class && scope.owns(part));
     }
 
     private static boolean comparesByValue(Object key) {
@@ -102,10 +102,10 @@ final class Caches implements Cure {
     }
 
     /** A WeakHashMap whose value leads back to its key never lets go. This does to the entry what the collector would. */
-    private static boolean evictWeak(LoaderScope owner, Object each) {
+    private static boolean evictWeak(LoaderScope scope, Object each) {
         if (each instanceof Reference<?> entry && DisplayNames.of(entry).equals("java.util.WeakHashMap$Entry")) {
             Object key = Jdk.get(entry, "referent");
-            if ((key == null || owner.owns(key) || namesOwnClass(owner, key)) && Jdk.get(entry, "value") != null) {
+            if ((key == null || scope.owns(key) || describesOwnClass(scope, key)) && Jdk.get(entry, "value") != null) {
                 entry.enqueue();
                 Jdk.set(entry, "value", null);
                 return true;

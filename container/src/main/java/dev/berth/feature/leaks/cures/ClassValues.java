@@ -26,56 +26,57 @@ final class ClassValues implements Cure {
             void.class);
 
     @Override
-    public void apply(CureContext patient) {
+    public void apply(CureContext context) {
         List<Class<?>> classes = new ArrayList<>(PRIMITIVES);
         classes.addAll(HeapWalk.classesOf(List.of()));
         Set<String> names = new TreeSet<>();
         FieldSlot slot = Jdk.slot(Object.class, "classValueMap");
         for (Class<?> type : classes) {
             if (Jdk.read(type, slot) instanceof Map<?, ?> map) {
-                purge(patient, map, names);
+                purge(context, map, names);
             }
         }
-        report(patient, names);
+        report(context, names);
     }
 
     /** For the classes of lib/, and those that no loader lists. */
     @Override
-    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) {
+    public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) {
         Set<String> names = new TreeSet<>();
-        trail.last(link -> link.is(Class.class, "classValueMap"))
-                .ifPresent(link -> purge(patient, (Map<?, ?>) link.held(), names));
-        report(patient, names);
+        path.last(link -> link.is(Class.class, "classValueMap"))
+                .ifPresent(link -> purge(context, (Map<?, ?>) link.held(), names));
+        report(context, names);
         return !names.isEmpty();
     }
 
-    private static void report(CureContext patient, Set<String> names) {
-        patient.report("removing", "ClassValue value", names, " from other loaders' classes", "");
+    private static void report(CureContext context, Set<String> names) {
+        context.report("removing", "ClassValue value", names, " from other loaders' classes", "");
     }
 
     /** The map is its own lock, and has an array in front of it that holds the same entries. */
-    private static void purge(CureContext patient, Map<?, ?> map, Set<String> names) {
+    private static void purge(CureContext context, Map<?, ?> map, Set<String> names) {
         synchronized (map) {
             map.values()
                     .removeIf(entry ->
-                            holdsOwn(patient, entry) && names.add(DisplayNames.of(Jdk.require(entry, "value"))));
-            Object[] front = (Object[]) Jdk.require(map, "cacheArray");
-            for (int i = 0; i < front.length; i++) {
-                if (front[i] != null && holdsOwn(patient, front[i])) {
-                    front[i] = Jdk.require(front[i].getClass(), "DEAD_ENTRY");
+                            holdsOwn(context, entry) && names.add(DisplayNames.of(Jdk.require(entry, "value"))));
+            Object[] cache = (Object[]) Jdk.require(map, "cacheArray");
+            for (int i = 0; i < cache.length; i++) {
+                if (cache[i] != null && holdsOwn(context, cache[i])) {
+                    cache[i] = Jdk.require(cache[i].getClass(), "DEAD_ENTRY");
                 }
             }
         }
     }
 
     /** Someone else's ClassValue may keep state for everyone, so there only a value of the generation's own class goes. */
-    private static boolean holdsOwn(CureContext patient, Object entry) {
+    private static boolean holdsOwn(CureContext context, Object entry) {
         Object value = Jdk.has(entry, "value") ? Jdk.get(entry, "value") : null;
-        if (value == null || patient.owner.owns(value)) {
+        if (value == null || context.scope.owns(value)) {
             return value != null;
         }
         Object reference = entry instanceof Reference ? entry : Jdk.require(entry, "version");
         Object version = Jdk.get(reference, "referent");
-        return (version == null || patient.owner.owns(Jdk.get(version, "classValue"))) && patient.owner.isNear(value);
+        return (version == null || context.scope.owns(Jdk.get(version, "classValue")))
+                && context.scope.isReachableFrom(value);
     }
 }

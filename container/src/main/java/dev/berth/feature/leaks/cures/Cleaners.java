@@ -25,53 +25,53 @@ final class Cleaners implements Cure {
 
     /** The generation's own actions run now, while they can still load classes. */
     @Override
-    public void apply(CureContext patient) {
+    public void apply(CureContext context) {
         List<Cleanable> own = new ArrayList<>();
         for (Thread thread : LiveThreads.all()) {
             if (isCleaner(thread)) {
                 registrations(LiveThreads.task(thread)).stream()
-                        .filter(each -> isRegistration(each) && patient.owner.owns(Jdk.get(each, "action")))
+                        .filter(each -> isRegistration(each) && context.scope.owns(Jdk.get(each, "action")))
                         .forEach(each -> own.add((Cleanable) each));
             }
         }
-        if (!own.isEmpty() && isQuiet(patient)) {
-            OutsideReferences outsiders = new OutsideReferences(patient, List.of());
+        if (!own.isEmpty() && hasAppStopped(context)) {
+            OutsideReferences outside = new OutsideReferences(context, List.of());
             own.removeIf(each -> {
                 Object watched = Jdk.get(each, "referent");
-                return watched != null && outsiders.hold(watched);
+                return watched != null && outside.mayHold(watched);
             });
             List<String> names = own.stream()
                     .map(each -> DisplayNames.of(Jdk.require(each, "action")))
                     .toList();
-            patient.report("running", "cleaner action", names, "", ADVICE);
-            own.forEach(each -> clean(patient, each));
+            context.report("running", "cleaner action", names, "", ADVICE);
+            own.forEach(each -> clean(context, each));
         }
     }
 
     /** The JDK's own actions can hold the generation too, such as that of an executor with the app's thread factory. */
     @Override
-    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) {
+    public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) {
         ReferencePath.Link link =
-                trail.last(each -> isRegistration(each.holder())).orElse(null);
+                path.last(each -> isRegistration(each.holder())).orElse(null);
         if (link == null || walk.capped() || !Jdk.defines(link.held().getClass())) {
             return false;
         }
         Object watched = Jdk.get(link.holder(), "referent");
-        if ((watched != null && walk.reached(watched)) || !patient.once(patient, () -> isQuiet(patient))) {
+        if ((watched != null && walk.reached(watched)) || !context.once(context, () -> hasAppStopped(context))) {
             return false;
         }
-        patient.report("running cleaner action " + DisplayNames.of(link.held()), ADVICE);
-        clean(patient, (Cleanable) link.holder());
+        context.report("running cleaner action " + DisplayNames.of(link.held()), ADVICE);
+        clean(context, (Cleanable) link.holder());
         return true;
     }
 
-    private static boolean isQuiet(CureContext patient) {
-        return patient.ownCrews().stream().allMatch(ThreadSet::hasEnded)
-                && LiveThreads.all().stream().noneMatch(patient.owner::runsOn);
+    private static boolean hasAppStopped(CureContext context) {
+        return context.ownThreadSets().stream().allMatch(ThreadSet::hasEnded)
+                && LiveThreads.all().stream().noneMatch(context.scope::runsOn);
     }
 
-    private static void clean(CureContext patient, Cleanable cleanable) {
-        patient.stillWorking();
+    private static void clean(CureContext context, Cleanable cleanable) {
+        context.noteProgress();
         try {
             cleanable.clean();
         } catch (RuntimeException ignored) {

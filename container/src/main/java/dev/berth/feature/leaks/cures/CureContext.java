@@ -13,19 +13,19 @@ import java.util.function.BooleanSupplier;
 
 /** A retired loader as one cure sees it. */
 final class CureContext {
-    private static final int NAMED = 3;
+    private static final int MAX_NAMES = 3;
 
-    final LoaderScope owner;
-    final CureEnvironment surroundings;
+    final LoaderScope scope;
+    final CureEnvironment environment;
     final CureMemory memory;
     private final Visit visit;
     private final BiConsumer<String, String> report;
-    private final IdentityHashMap<Object, Boolean> treated = new IdentityHashMap<>();
-    private final AtomicBoolean worked = new AtomicBoolean();
+    private final IdentityHashMap<Object, Boolean> results = new IdentityHashMap<>();
+    private final AtomicBoolean progressed = new AtomicBoolean();
 
     CureContext(Visit visit, BiConsumer<String, String> report) {
-        this.owner = visit.owner;
-        this.surroundings = visit.surroundings;
+        this.scope = visit.scope;
+        this.environment = visit.environment;
         this.memory = visit.memory;
         this.visit = visit;
         this.report = report;
@@ -37,40 +37,42 @@ final class CureContext {
     }
 
     /** Reports as {@code removing JDBC driver a} or {@code removing 5 JDBC drivers (a, b, c, ...)}, if there are any. */
-    void report(String verb, String noun, Collection<String> names, String rest, String advice) {
+    void report(String verb, String noun, Collection<String> names, String suffix, String advice) {
         List<String> distinct = names.stream().distinct().toList();
-        String some = String.join(", ", distinct.subList(0, Math.min(NAMED, distinct.size())));
+        String shown = String.join(", ", distinct.subList(0, Math.min(MAX_NAMES, distinct.size())));
         if (names.size() == 1) {
-            report(verb + " " + noun + " " + some + rest, advice);
+            report(verb + " " + noun + " " + shown + suffix, advice);
         } else if (!names.isEmpty()) {
-            String more = distinct.size() > NAMED ? ", ..." : "";
-            report(verb + " " + Words.count(names.size(), noun) + " (" + some + more + ")" + rest, advice);
+            String more = distinct.size() > MAX_NAMES ? ", ..." : "";
+            report(verb + " " + Words.count(names.size(), noun) + " (" + shown + more + ")" + suffix, advice);
         }
     }
 
     /** The threads that are the generation's own, and so may be stopped. */
-    List<ThreadSet> ownCrews() {
-        return visit.ownCrews(this);
+    List<ThreadSet> ownThreadSets() {
+        return visit.ownThreadSets(this);
     }
 
     boolean isOwn(Thread thread) {
-        return ownCrews().stream().flatMap(crew -> crew.threads().stream()).anyMatch(own -> HeapWalk.same(own, thread));
+        return ownThreadSets().stream()
+                .flatMap(set -> set.threads().stream())
+                .anyMatch(own -> HeapWalk.same(own, thread));
     }
 
     /** Many trails may lead through one object, which is treated only for the first. */
-    boolean once(Object object, BooleanSupplier treatment) {
-        return treated.computeIfAbsent(object, key -> treatment.getAsBoolean());
+    boolean once(Object object, BooleanSupplier action) {
+        return results.computeIfAbsent(object, key -> action.getAsBoolean());
     }
 
     Duration time() {
-        return surroundings.time();
+        return environment.time();
     }
 
     /** Waits for the condition, but no longer than this, nor past the time that all cures have together. */
-    boolean await(Duration most, BooleanSupplier condition) throws InterruptedException {
-        long end = System.nanoTime() + most.toNanos();
+    boolean await(Duration timeout, BooleanSupplier condition) throws InterruptedException {
+        long end = System.nanoTime() + timeout.toNanos();
         while (!condition.getAsBoolean()) {
-            stillWorking();
+            noteProgress();
             if (System.nanoTime() - end > 0 || System.nanoTime() - visit.deadline > 0) {
                 return false;
             }
@@ -80,12 +82,12 @@ final class CureContext {
     }
 
     /** Tells the supervisor that this cure does not hang. */
-    void stillWorking() {
-        worked.lazySet(true);
+    void noteProgress() {
+        progressed.lazySet(true);
     }
 
     /** Since the last time that this was asked. */
-    boolean hasWorked() {
-        return worked.getAndSet(false);
+    boolean pollProgress() {
+        return progressed.getAndSet(false);
     }
 }

@@ -7,14 +7,14 @@ import java.util.function.Supplier;
 /**
  * What cures need to know of the container.
  *
- * @param cures the names of those that are on
- * @param time how long the app's own work may stand still before a cure stops waiting for it
- * @param running the loaders that have not been retired: the bystanders
- * @param threadLocalsDue asks the request pool's threads to drop their thread-locals
+ * @param cures the names of the cures that are switched on
+ * @param time how long a cure waits for work of the app's that makes no progress
+ * @param runningLoaders the loaders that have not been retired, whose code no cure may disturb
+ * @param dropPoolThreadLocals asks the request pool's threads to drop their thread-locals
  */
 public record CureEnvironment(
         List<String> cures,
         Duration time,
-        Supplier<List<ClassLoader>> running,
-        Runnable threadLocalsDue,
+        Supplier<List<ClassLoader>> runningLoaders,
+        Runnable dropPoolThreadLocals,
         DefaultsHistory defaults) {}

@@ -11,10 +11,10 @@ final class CureMemory {
     record Superseded(JvmDefault which, WeakReference<Object> value, WeakReference<@Nullable Object> earlier) {}
 
     final List<Superseded> superseded = new CopyOnWriteArrayList<>();
-    private final List<WeakReference<Object>> treated = new CopyOnWriteArrayList<>();
+    private final List<WeakReference<Object>> handled = new CopyOnWriteArrayList<>();
 
     /** True only the first time, so that nothing is waited for or reported twice. */
-    boolean isNew(Object object) {
-        return treated.stream().noneMatch(each -> each.refersTo(object)) && treated.add(new WeakReference<>(object));
+    boolean markHandled(Object object) {
+        return handled.stream().noneMatch(each -> each.refersTo(object)) && handled.add(new WeakReference<>(object));
     }
 }

@@ -18,20 +18,20 @@ import java.util.concurrent.CopyOnWriteArraySet;
 public final class CureRunner {
     private final String name;
     private final Map<String, Cure> cures;
-    private final CureEnvironment surroundings;
+    private final CureEnvironment environment;
     private final Set<AppliedCure> done = new CopyOnWriteArraySet<>();
     private final Set<String> givenUp = ConcurrentHashMap.newKeySet();
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
     private final CureMemory memory = new CureMemory();
 
     private interface Step {
-        void run(Cure cure, CureContext patient) throws Exception;
+        void run(Cure cure, CureContext context) throws Exception;
     }
 
-    public CureRunner(String name, CureEnvironment surroundings) {
+    public CureRunner(String name, CureEnvironment environment) {
         this.name = name;
-        this.cures = Cures.of(surroundings.cures());
-        this.surroundings = surroundings;
+        this.cures = Cures.of(environment.cures());
+        this.environment = environment;
     }
 
     public List<AppliedCure> done() {
@@ -39,51 +39,51 @@ public final class CureRunner {
     }
 
     /** Lets each cure look in the places that it knows. */
-    public void apply(LoaderScope owner) throws InterruptedException {
+    public void apply(LoaderScope scope) throws InterruptedException {
         try {
-            each(owner, Cure::apply);
+            each(scope, Cure::apply);
         } finally {
             // Even with the cure off, Berth's own notes must not be what holds a loader.
-            surroundings.defaults().forget(owner, memory);
+            environment.defaults().forget(scope, memory);
         }
     }
 
     /** Offers the trails that a walk found to each cure, and returns those that none could cut. */
-    public List<ReferencePath> cut(LoaderScope owner, HeapWalk walk) throws InterruptedException {
-        List<ReferencePath> trails = walk.trails(owner);
+    public List<ReferencePath> cut(LoaderScope scope, HeapWalk walk) throws InterruptedException {
+        List<ReferencePath> paths = walk.trails(scope);
         Set<Integer> cut = ConcurrentHashMap.newKeySet();
-        if (!trails.isEmpty()) {
-            each(owner, (cure, patient) -> {
-                for (int i = 0; i < trails.size(); i++) {
-                    patient.stillWorking();
-                    if (!cut.contains(i) && cure.cut(patient, trails.get(i), walk)) {
+        if (!paths.isEmpty()) {
+            each(scope, (cure, context) -> {
+                for (int i = 0; i < paths.size(); i++) {
+                    context.noteProgress();
+                    if (!cut.contains(i) && cure.cut(context, paths.get(i), walk)) {
                         cut.add(i);
                     }
                 }
             });
         }
         // The heap decides, and not a cure's word.
-        return trails.stream().filter(ReferencePath::isIntact).toList();
+        return paths.stream().filter(ReferencePath::isIntact).toList();
     }
 
     /** Each cure has a thread of its own, since it may call the app's code, which may never return. */
-    private void each(LoaderScope owner, Step step) throws InterruptedException {
-        Visit visit = new Visit(owner, surroundings, memory);
+    private void each(LoaderScope scope, Step step) throws InterruptedException {
+        Visit visit = new Visit(scope, environment, memory);
         for (Map.Entry<String, Cure> entry : cures.entrySet()) {
             String cure = entry.getKey();
             if (!givenUp.contains(cure)) {
-                CureContext patient =
+                CureContext context =
                         new CureContext(visit, (action, advice) -> done.add(new AppliedCure(cure, action, advice)));
                 Thread thread =
-                        DaemonThreads.start("berth-cure-" + cure, () -> attempt(cure, entry.getValue(), patient, step));
-                supervise(cure, thread, patient);
+                        DaemonThreads.start("berth-cure-" + cure, () -> attempt(cure, entry.getValue(), context, step));
+                supervise(cure, thread, context);
             }
         }
     }
 
-    private void attempt(String cureName, Cure cure, CureContext patient, Step step) {
+    private void attempt(String cureName, Cure cure, CureContext context, Step step) {
         try {
-            step.run(cure, patient);
+            step.run(cure, context);
         } catch (UnsupportedOperationException e) {
             giveUp(cureName, "is unavailable on this JVM: " + e.getMessage());
         } catch (Throwable e) {
@@ -92,13 +92,13 @@ public final class CureRunner {
         }
     }
 
-    private void supervise(String cure, Thread thread, CureContext patient) throws InterruptedException {
+    private void supervise(String cure, Thread thread, CureContext context) throws InterruptedException {
         // Never less than a busy machine may need to load a cure's classes.
-        Duration limit = Duration.ofMillis(Math.max(5000, surroundings.time().toMillis()));
+        Duration limit = Duration.ofMillis(Math.max(5000, environment.time().toMillis()));
         long stalled = 0;
         for (thread.join(100); thread.isAlive(); thread.join(100)) {
             // A thread that is runnable may only be short of a core, and gets longer.
-            stalled = patient.hasWorked() ? 0 : stalled + (thread.getState() == Thread.State.RUNNABLE ? 40 : 100);
+            stalled = context.pollProgress() ? 0 : stalled + (thread.getState() == Thread.State.RUNNABLE ? 40 : 100);
             if (stalled > limit.toMillis()) {
                 giveUp(cure, "has hung for " + Words.time(limit));
                 thread.interrupt();

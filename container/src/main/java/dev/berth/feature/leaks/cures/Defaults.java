@@ -11,15 +11,15 @@ final class Defaults implements Cure {
     private static final String ADVICE = "Leave JVM-wide defaults alone: every app in the process shares them.";
 
     @Override
-    public void apply(CureContext patient) throws ReflectiveOperationException {
+    public void apply(CureContext context) throws ReflectiveOperationException {
         for (JvmDefault each : JvmDefault.ALL) {
             Object value = each.get();
-            if (value != null && JvmDefault.isOwnedBy(patient.owner, value)) {
-                Object earlier = patient.surroundings.defaults().earlier(each, patient.owner);
+            if (value != null && JvmDefault.isOwnedBy(context.scope, value)) {
+                Object earlier = context.environment.defaults().earlier(each, context.scope);
                 each.replace(value, earlier);
-                patient.memory.superseded.add(
+                context.memory.superseded.add(
                         new CureMemory.Superseded(each, new WeakReference<>(value), new WeakReference<>(earlier)));
-                patient.report("restoring " + each, ADVICE);
+                context.report("restoring " + each, ADVICE);
                 if (value instanceof PrintStream stream) {
                     stream.flush();
                 }
@@ -32,13 +32,13 @@ final class Defaults implements Cure {
      * That reference gets the value that it would have had, had the generation already been gone.
      */
     @Override
-    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) throws ReflectiveOperationException {
-        for (CureMemory.Superseded gone : patient.memory.superseded) {
-            List<ReferencePath.Link> links = trail.links().stream()
-                    .dropWhile(link -> !gone.value().refersTo(link.held()))
+    public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) throws ReflectiveOperationException {
+        for (CureMemory.Superseded superseded : context.memory.superseded) {
+            List<ReferencePath.Link> links = path.links().stream()
+                    .dropWhile(link -> !superseded.value().refersTo(link.held()))
                     .toList();
-            if (!links.isEmpty() && bypass(gone, links)) {
-                patient.report("bypassing its " + gone.which() + " for those who still use it", ADVICE);
+            if (!links.isEmpty() && bypass(superseded, links)) {
+                context.report("bypassing its " + superseded.which() + " for those who still use it", ADVICE);
                 return true;
             }
         }
@@ -46,10 +46,10 @@ final class Defaults implements Cure {
     }
 
     /** The innermost field comes first: inside the JDK's wrapper it is the generation's own, and serves all holders. */
-    private static boolean bypass(CureMemory.Superseded gone, List<ReferencePath.Link> links)
+    private static boolean bypass(CureMemory.Superseded superseded, List<ReferencePath.Link> links)
             throws ReflectiveOperationException {
-        Object known = gone.earlier().get();
-        Object earlier = known == null ? gone.which().originalValue() : known;
+        Object known = superseded.earlier().get();
+        Object earlier = known == null ? superseded.which().originalValue() : known;
         // Null would break code that has already checked for it.
         return earlier != null
                 && links.stream()

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The values that each JVM-wide default has had, oldest first, so that an earlier one can be put back. */
 public final class DefaultsHistory {
-    private static final int KEPT = 16;
+    private static final int MAX_VALUES = 16;
 
     private final Map<String, List<Object>> values = new HashMap<>();
 
@@ -29,10 +29,10 @@ public final class DefaultsHistory {
     }
 
     /** The latest value that is not the owner's. */
-    synchronized @Nullable Object earlier(JvmDefault which, LoaderScope owner) throws ReflectiveOperationException {
+    synchronized @Nullable Object earlier(JvmDefault which, LoaderScope scope) throws ReflectiveOperationException {
         List<Object> history = history(which.toString());
         for (int i = history.size() - 1; i >= 0; i--) {
-            if (!JvmDefault.isOwnedBy(owner, history.get(i))) {
+            if (!JvmDefault.isOwnedBy(scope, history.get(i))) {
                 return history.get(i);
             }
         }
@@ -40,12 +40,12 @@ public final class DefaultsHistory {
     }
 
     /** Drops the owner's values, and remembers them weakly: whoever replaced one may have kept it to delegate to. */
-    synchronized void forget(LoaderScope owner, CureMemory memory) {
+    synchronized void forget(LoaderScope scope, CureMemory memory) {
         for (JvmDefault each : JvmDefault.ALL) {
             List<Object> history = history(each.toString());
             Object earlier = null;
             for (Object value : List.copyOf(history)) {
-                if (JvmDefault.isOwnedBy(owner, value)) {
+                if (JvmDefault.isOwnedBy(scope, value)) {
                     history.removeIf(kept -> HeapWalk.same(kept, value));
                     memory.superseded.add(
                             new CureMemory.Superseded(each, new WeakReference<>(value), new WeakReference<>(earlier)));
@@ -62,7 +62,7 @@ public final class DefaultsHistory {
             history.removeIf(each -> HeapWalk.same(each, value));
             history.add(value);
         }
-        if (history.size() > KEPT) {
+        if (history.size() > MAX_VALUES) {
             history.remove(1);
         }
     }

@@ -21,7 +21,7 @@ final class DelayQueues {
 
     private DelayQueues() {}
 
-    static List<Object> tasksOf(CureContext patient, Thread scheduler) throws Exception {
+    static List<Object> tasksOf(CureContext context, Thread scheduler) throws Exception {
         if (!HeapWalk.same(Jdk.get(ForkJoinPool.commonPool(), "delayScheduler"), scheduler)) {
             return List.of();
         }
@@ -29,7 +29,7 @@ final class DelayQueues {
         StackWalker walker = (StackWalker) Objects.requireNonNull(Jdk.call(frames, "getStackWalker"));
         CompletableFuture<List<Object>> tasks = CompletableFuture.supplyAsync(
                 () -> locals(walker), CompletableFuture.delayedExecutor(1, NANOSECONDS, Runnable::run));
-        return patient.await(patient.time(), tasks::isDone) ? tasks.join() : List.of();
+        return context.await(context.time(), tasks::isDone) ? tasks.join() : List.of();
     }
 
     static boolean repeats(ScheduledFuture<?> task) {

@@ -13,26 +13,29 @@ import java.util.concurrent.ThreadPoolExecutor;
 
 /** Lets the generation's executors finish their queues, shuts them down, and only then interrupts what still runs. */
 final class ExecutorServices implements Cure {
-    private record Pool(ThreadSet crew, ExecutorService executor, boolean leftRunning) {}
+    private record Pool(ThreadSet threadSet, ExecutorService executor, boolean leftRunning) {}
 
     @Override
-    public void apply(CureContext patient) throws InterruptedException {
-        List<Pool> pools = patient.ownCrews().stream()
-                .filter(crew -> crew.engine() instanceof ExecutorService && patient.memory.isNew(crew.engine()))
-                .map(crew -> new Pool(
-                        crew, (ExecutorService) crew.engine(), !((ExecutorService) crew.engine()).isShutdown()))
+    public void apply(CureContext context) throws InterruptedException {
+        List<Pool> pools = context.ownThreadSets().stream()
+                .filter(threadSet -> threadSet.executorOrThread() instanceof ExecutorService
+                        && context.memory.markHandled(threadSet.executorOrThread()))
+                .map(threadSet -> new Pool(
+                        threadSet,
+                        (ExecutorService) threadSet.executorOrThread(),
+                        !((ExecutorService) threadSet.executorOrThread()).isShutdown()))
                 .toList();
         pools.forEach(pool -> cancelRepeating(pool.executor()));
         // None is shut down before all are idle, since the tasks of one may hand work to another.
-        boolean idle = awaitIdle(patient, pools);
+        boolean idle = awaitIdle(context, pools);
         List<Pool> stopping = pools.stream().filter(ExecutorServices::shutDown).toList();
-        Duration rest = idle ? patient.time() : patient.time().dividedBy(10);
-        long end = System.nanoTime() + rest.toNanos();
-        patient.await(rest, () -> stopping.stream().allMatch(pool -> isDone(pool, end)));
-        stopping.forEach(pool -> finish(patient, pool));
-        patient.await(
-                patient.time().dividedBy(5),
-                () -> stopping.stream().allMatch(pool -> pool.crew().hasEnded()));
+        Duration timeout = idle ? context.time() : context.time().dividedBy(10);
+        long end = System.nanoTime() + timeout.toNanos();
+        context.await(timeout, () -> stopping.stream().allMatch(pool -> isDone(pool, end)));
+        stopping.forEach(pool -> finish(context, pool));
+        context.await(
+                context.time().dividedBy(5),
+                () -> stopping.stream().allMatch(pool -> pool.threadSet().hasEnded()));
     }
 
     private static void cancelRepeating(ExecutorService executor) {
@@ -44,13 +47,13 @@ final class ExecutorServices implements Cure {
     }
 
     /** Waits on for as long as backlogs shrink, up to three times the setting. */
-    private static boolean awaitIdle(CureContext patient, List<Pool> pools) throws InterruptedException {
+    private static boolean awaitIdle(CureContext context, List<Pool> pools) throws InterruptedException {
         for (int round = 0; round < 3; round++) {
             long before = backlog(pools);
-            if (patient.await(
-                    patient.time(),
+            if (context.await(
+                    context.time(),
                     () -> backlog(pools) == 0
-                            && pools.stream().noneMatch(ExecutorServices::isTaking)
+                            && pools.stream().noneMatch(ExecutorServices::mayBeTakingTask)
                             && backlog(pools) == 0)) {
                 return true;
             }
@@ -62,16 +65,16 @@ final class ExecutorServices implements Cure {
     }
 
     /** A task on its way from the queue to a thread is neither queued nor active. */
-    private static boolean isTaking(Pool pool) {
+    private static boolean mayBeTakingTask(Pool pool) {
         return pool.executor() instanceof ThreadPoolExecutor
-                && pool.crew().threads().stream().anyMatch(thread -> thread.getState() == Thread.State.RUNNABLE);
+                && pool.threadSet().threads().stream().anyMatch(thread -> thread.getState() == Thread.State.RUNNABLE);
     }
 
     private static long backlog(List<Pool> pools) {
         long tasks = 0;
         for (Pool each : pools) {
             if (each.executor() instanceof ThreadPoolExecutor pool) {
-                tasks += waiting(pool, 0) + pool.getActiveCount();
+                tasks += countDue(pool, 0) + pool.getActiveCount();
             } else if (each.executor() instanceof ForkJoinPool pool) {
                 tasks += pool.getQueuedSubmissionCount() + pool.getQueuedTaskCount() + pool.getActiveThreadCount();
             }
@@ -93,21 +96,21 @@ final class ExecutorServices implements Cure {
         return pool.executor().isTerminated()
                 || (pool.executor() instanceof ThreadPoolExecutor threads
                         && !threads.getQueue().isEmpty()
-                        && waiting(threads, end - System.nanoTime()) + threads.getActiveCount() == 0);
+                        && countDue(threads, end - System.nanoTime()) + threads.getActiveCount() == 0);
     }
 
-    private static void finish(CureContext patient, Pool pool) {
+    private static void finish(CureContext context, Pool pool) {
         ExecutorService executor = pool.executor();
         long running = executor instanceof ThreadPoolExecutor threads ? threads.getActiveCount() : 0;
         long dropped = 0;
-        if (executor instanceof ForkJoinPool forks) {
-            running = forks.getActiveThreadCount();
-            dropped = forks.getQueuedSubmissionCount() + forks.getQueuedTaskCount();
+        if (executor instanceof ForkJoinPool forkJoin) {
+            running = forkJoin.getActiveThreadCount();
+            dropped = forkJoin.getQueuedSubmissionCount() + forkJoin.getQueuedTaskCount();
         }
         dropped += executor.isTerminated() ? 0 : executor.shutdownNow().size();
         if (pool.leftRunning() || running + dropped > 0) {
-            patient.report(
-                    "shutting down the executor of thread " + pool.crew().name() + ", which the app left running"
+            context.report(
+                    "shutting down the executor of thread " + pool.threadSet().name() + ", which the app left running"
                             + (running == 0 ? "" : ", interrupting " + Words.count(running, "task"))
                             + (dropped == 0 ? "" : ", and dropping " + Words.count(dropped, "queued task")),
                     "Shut each executor down in contextDestroyed, or close whatever made it, and await its termination.");
@@ -115,7 +118,7 @@ final class ExecutorServices implements Cure {
     }
 
     /** How many queued tasks are due within so many nanoseconds. */
-    private static long waiting(ThreadPoolExecutor pool, long nanos) {
+    private static long countDue(ThreadPoolExecutor pool, long nanos) {
         if (!(pool.getQueue().peek() instanceof Delayed)) {
             return pool.getQueue().size();
         }

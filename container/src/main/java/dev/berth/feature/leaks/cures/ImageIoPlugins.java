@@ -9,7 +9,7 @@ import javax.imageio.spi.IIORegistry;
 /** Deregisters the generation's ImageIO plug-ins. */
 final class ImageIoPlugins implements Cure {
     @Override
-    public void apply(CureContext patient) {
+    public void apply(CureContext context) {
         if (Jdk.inUse("javax.imageio.spi.IIORegistry").isEmpty()) {
             return;
         }
@@ -18,9 +18,9 @@ final class ImageIoPlugins implements Cure {
         registry.getCategories()
                 .forEachRemaining(category ->
                         registry.getServiceProviders(category, false).forEachRemaining(own::add));
-        own.removeIf(plugin -> !patient.owner.owns(plugin));
+        own.removeIf(plugin -> !context.scope.owns(plugin));
         own.forEach(registry::deregisterServiceProvider);
-        patient.report(
+        context.report(
                 "deregistering",
                 "ImageIO plug-in",
                 own.stream().map(DisplayNames::of).toList(),

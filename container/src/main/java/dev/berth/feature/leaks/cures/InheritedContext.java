@@ -21,44 +21,44 @@ final class InheritedContext implements Cure {
     private static final String ACCESS_CONTEXT = "java.security.AccessControlContext";
 
     @Override
-    public void apply(CureContext patient) {
+    public void apply(CureContext context) {
         List<Thread> threads = new ArrayList<>(LiveThreads.all());
         threads.addAll(ShutdownHooks.registered());
         List<String> names = new ArrayList<>();
         for (Thread thread : threads) {
-            if (inherits(patient, thread) && !patient.isOwn(thread) && !patient.owner.runsOn(thread)) {
-                detach(patient, thread);
-                if (!isContainers(thread)) {
+            if (inherits(context, thread) && !context.isOwn(thread) && !context.scope.runsOn(thread)) {
+                detach(context, thread);
+                if (!runsBerthTask(thread)) {
                     names.add(DisplayNames.quoted(thread));
                 }
             }
         }
-        patient.report("detaching", "thread", names, " from the inherited loader", "");
+        context.report("detaching", "thread", names, " from the inherited loader", "");
         Jdk.inUse("sun.awt.AppContext")
                 .map(type -> Jdk.get(type, "mainAppContext"))
-                .filter(context -> patient.owner.owns(Jdk.get(context, "contextClassLoader")))
-                .ifPresent(context -> {
+                .filter(appContext -> context.scope.owns(Jdk.get(appContext, "contextClassLoader")))
+                .ifPresent(appContext -> {
                     Jdk.set(
-                            context,
+                            appContext,
                             "contextClassLoader",
-                            patient.owner.loader().getParent());
-                    patient.report("detaching AWT's AppContext from the inherited loader", "");
+                            context.scope.loader().getParent());
+                    context.report("detaching AWT's AppContext from the inherited loader", "");
                 });
     }
 
     @Override
-    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) {
-        if (trail.root() instanceof Thread thread && patient.isOwn(thread)) {
+    public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) {
+        if (path.root() instanceof Thread thread && context.isOwn(thread)) {
             return false;
         }
-        for (ReferencePath.Link link : trail.links()) {
+        for (ReferencePath.Link link : path.links()) {
             boolean cut = DisplayNames.of(link.holder()).equals(ACCESS_CONTEXT)
-                    ? dropDomains(patient, link.holder())
-                    : isIdleContextLoader(patient, link)
-                            && link.redirect(patient.owner.loader().getParent());
+                    ? dropDomains(context, link.holder())
+                    : isLeftoverContextLoader(context, link)
+                            && link.redirect(context.scope.loader().getParent());
             if (cut) {
-                patient.report(
-                        "detaching what " + DisplayNames.of(trail.root()) + " holds from the inherited loader", "");
+                context.report(
+                        "detaching what " + DisplayNames.of(path.root()) + " holds from the inherited loader", "");
                 return true;
             }
         }
@@ -66,40 +66,40 @@ final class InheritedContext implements Cure {
     }
 
     /** Such as that of a thread which has ended, or of AWT's event queue. */
-    private static boolean isIdleContextLoader(CureContext patient, ReferencePath.Link link) {
+    private static boolean isLeftoverContextLoader(CureContext context, ReferencePath.Link link) {
         return link.slot() != null
                 && link.slot().name().matches("contextClassLoader|classLoader|ccl")
-                && patient.owner.owns(link.held())
+                && context.scope.owns(link.held())
                 && (link.holder() instanceof Thread thread ? !thread.isAlive() : Jdk.defines(link.keeper()));
     }
 
-    private static boolean inherits(CureContext patient, Thread thread) {
-        return patient.owner.owns(thread.getContextClassLoader())
-                || patient.owner.owns(Jdk.get(thread, "uncaughtExceptionHandler"))
-                || Arrays.stream(domains(accessContext(thread))).anyMatch(domain -> isOwn(patient, domain));
+    private static boolean inherits(CureContext context, Thread thread) {
+        return context.scope.owns(thread.getContextClassLoader())
+                || context.scope.owns(Jdk.get(thread, "uncaughtExceptionHandler"))
+                || Arrays.stream(domains(accessContext(thread))).anyMatch(domain -> isOwn(context, domain));
     }
 
-    private static void detach(CureContext patient, Thread thread) {
-        ClassLoader context = thread.getContextClassLoader();
-        if (patient.owner.owns(context)) {
+    private static void detach(CureContext context, Thread thread) {
+        ClassLoader inherited = thread.getContextClassLoader();
+        if (context.scope.owns(inherited)) {
             // A pool thread may enter another app at any moment, and that app's loader must then stay.
             Jdk.replace(
                     thread,
                     "contextClassLoader",
-                    context,
-                    patient.owner.loader().getParent());
+                    inherited,
+                    context.scope.loader().getParent());
         }
-        if (patient.owner.owns(Jdk.get(thread, "uncaughtExceptionHandler"))) {
+        if (context.scope.owns(Jdk.get(thread, "uncaughtExceptionHandler"))) {
             thread.setUncaughtExceptionHandler(null);
         }
         Object access = accessContext(thread);
         if (access != null) {
-            dropDomains(patient, access);
+            dropDomains(context, access);
         }
     }
 
     /** What Berth's own threads inherit is no finding about the app. */
-    private static boolean isContainers(Thread thread) {
+    private static boolean runsBerthTask(Thread thread) {
         return NearbyObjects.of(LiveThreads.task(thread), 16, part -> Jdk.defines(part.getClass())).stream()
                 .anyMatch(part -> LoaderScope.isBerth(part.getClass()) && !(part instanceof ClassLoader));
     }
@@ -110,21 +110,21 @@ final class InheritedContext implements Cure {
                 : null;
     }
 
-    private static boolean dropDomains(CureContext patient, Object context) {
-        ProtectionDomain[] all = domains(context);
+    private static boolean dropDomains(CureContext context, Object access) {
+        ProtectionDomain[] all = domains(access);
         ProtectionDomain[] others =
-                Arrays.stream(all).filter(domain -> !isOwn(patient, domain)).toArray(ProtectionDomain[]::new);
+                Arrays.stream(all).filter(domain -> !isOwn(context, domain)).toArray(ProtectionDomain[]::new);
         // The JDK expects null for no domains.
-        return others.length < all.length && Jdk.replace(context, "context", all, others.length == 0 ? null : others);
+        return others.length < all.length && Jdk.replace(access, "context", all, others.length == 0 ? null : others);
     }
 
-    private static ProtectionDomain[] domains(@Nullable Object context) {
-        return context != null && Jdk.get(context, "context") instanceof ProtectionDomain[] domains
+    private static ProtectionDomain[] domains(@Nullable Object access) {
+        return access != null && Jdk.get(access, "context") instanceof ProtectionDomain[] domains
                 ? domains
                 : new ProtectionDomain[0];
     }
 
-    private static boolean isOwn(CureContext patient, @Nullable ProtectionDomain domain) {
-        return domain != null && patient.owner.owns(domain.getClassLoader());
+    private static boolean isOwn(CureContext context, @Nullable ProtectionDomain domain) {
+        return domain != null && context.scope.owns(domain.getClassLoader());
     }
 }

@@ -9,16 +9,16 @@ import java.util.List;
 /** DriverManager shows a driver only to code that can load it, so this goes to the list itself. */
 final class JdbcDrivers implements Cure {
     @Override
-    public void apply(CureContext patient) {
+    public void apply(CureContext context) {
         Jdk.inUse("java.sql.DriverManager").ifPresent(manager -> {
             List<?> registered = (List<?>) Jdk.require(manager, "registeredDrivers");
             List<?> own = registered.stream()
-                    .filter(info -> patient.owner.owns(Jdk.get(info, "driver")))
+                    .filter(info -> context.scope.owns(Jdk.get(info, "driver")))
                     .toList();
             registered.removeAll(own);
             List<String> names = new ArrayList<>();
             own.forEach(info -> names.add(DisplayNames.of(Jdk.require(info, "driver"))));
-            patient.report(
+            context.report(
                     "deregistering",
                     "JDBC driver",
                     names,

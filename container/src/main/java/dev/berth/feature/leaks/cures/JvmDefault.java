@@ -47,8 +47,8 @@ record JvmDefault(String holder, String field, String original) {
             new JvmDefault("com.sun.naming.internal.NamingManagerHelper", "object_factory_builder", ""));
 
     /** The system properties are everyone's, whatever the owner has put into them. */
-    static boolean isOwnedBy(LoaderScope owner, Object value) {
-        return value instanceof Properties ? owner.owns(value) : owner.wraps(value);
+    static boolean isOwnedBy(LoaderScope scope, Object value) {
+        return value instanceof Properties ? scope.owns(value) : scope.wraps(value);
     }
 
     @Nullable
@@ -60,12 +60,12 @@ record JvmDefault(String holder, String field, String original) {
     }
 
     /** The compiler knows that the standard streams change only through their setters. */
-    void replace(Object seen, @Nullable Object value) {
+    void replace(Object expected, @Nullable Object value) {
         switch (field) {
             case "out" -> System.setOut((PrintStream) value);
             case "err" -> System.setErr((PrintStream) value);
             case "in" -> System.setIn((InputStream) value);
-            default -> Jdk.replace(Jdk.inUse(holder).orElseThrow(), field, seen, value);
+            default -> Jdk.replace(Jdk.inUse(holder).orElseThrow(), field, expected, value);
         }
     }
 

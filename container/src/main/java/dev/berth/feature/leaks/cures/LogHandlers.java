@@ -16,7 +16,7 @@ import java.util.logging.StreamHandler;
 /** Takes the generation's handlers, filters and formatters out of java.util.logging. */
 final class LogHandlers implements Cure {
     @Override
-    public void apply(CureContext patient) {
+    public void apply(CureContext context) {
         if (Jdk.inUse("java.util.logging.LogManager").isEmpty()) {
             return;
         }
@@ -25,10 +25,10 @@ final class LogHandlers implements Cure {
         for (String name : Collections.list(manager.getLoggerNames())) {
             Logger logger = manager.getLogger(name);
             if (logger != null) {
-                clean(patient, logger, removed);
+                clean(context, logger, removed);
             }
         }
-        patient.report(
+        context.report(
                 "removing",
                 "logging object",
                 removed.stream().map(DisplayNames::of).toList(),
@@ -44,22 +44,22 @@ final class LogHandlers implements Cure {
         }
     }
 
-    private static void clean(CureContext patient, Logger logger, List<Object> removed) {
-        if (patient.owner.owns(logger.getFilter())) {
+    private static void clean(CureContext context, Logger logger, List<Object> removed) {
+        if (context.scope.owns(logger.getFilter())) {
             removed.add(logger.getFilter());
             logger.setFilter(null);
         }
         for (Handler handler : logger.getHandlers()) {
-            if (patient.owner.owns(handler) || writesToOwnStream(patient, handler)) {
+            if (context.scope.owns(handler) || writesToOwnStream(context, handler)) {
                 logger.removeHandler(handler);
                 removed.add(handler);
                 continue;
             }
-            if (patient.owner.owns(handler.getFormatter())) {
+            if (context.scope.owns(handler.getFormatter())) {
                 removed.add(handler.getFormatter());
                 handler.setFormatter(new SimpleFormatter());
             }
-            if (patient.owner.owns(handler.getFilter())) {
+            if (context.scope.owns(handler.getFilter())) {
                 removed.add(handler.getFilter());
                 handler.setFilter(null);
             }
@@ -67,9 +67,9 @@ final class LogHandlers implements Cure {
     }
 
     /** The console's handler is everyone's, whichever System.err it was made with. */
-    private static boolean writesToOwnStream(CureContext patient, Handler handler) {
+    private static boolean writesToOwnStream(CureContext context, Handler handler) {
         return handler instanceof StreamHandler
                 && !(handler instanceof ConsoleHandler)
-                && patient.owner.wraps(Jdk.get(handler, "output"));
+                && context.scope.wraps(Jdk.get(handler, "output"));
     }
 }

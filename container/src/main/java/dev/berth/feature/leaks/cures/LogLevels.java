@@ -13,8 +13,8 @@ import java.util.logging.Level;
  */
 final class LogLevels implements Cure {
     @Override
-    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) throws ClassNotFoundException {
-        if (!(trail.end() instanceof Level level)) {
+    public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) throws ClassNotFoundException {
+        if (!(path.end() instanceof Level level)) {
             return false;
         }
         Function<Object, Optional<Level>> copy = known -> Optional.of((Level) Jdk.require(known, "mirroredLevel"))
@@ -22,10 +22,10 @@ final class LogLevels implements Cure {
         Class<?> registry = Class.forName(Level.class.getName() + "$KnownLevel");
         if (Jdk.call(registry, "findByName", level.getName(), copy) instanceof Optional<?> found
                 && found.orElse(null) instanceof Level plain
-                && trail.last(link -> HeapWalk.same(link.held(), level))
+                && path.last(link -> HeapWalk.same(link.held(), level))
                         .filter(link -> link.accepts(plain) && link.redirect(plain))
                         .isPresent()) {
-            patient.report("replacing its log level " + plain.getName() + " with a plain one where others use it", "");
+            context.report("replacing its log level " + plain.getName() + " with a plain one where others use it", "");
             return true;
         }
         return false;

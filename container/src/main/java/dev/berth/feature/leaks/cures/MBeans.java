@@ -15,27 +15,27 @@ import org.jspecify.annotations.Nullable;
 /** Unregisters the generation's MBeans from every MBean server. */
 final class MBeans implements Cure {
     @Override
-    public void apply(CureContext patient) {
+    public void apply(CureContext context) {
         if (Jdk.inUse("javax.management.MBeanServerFactory").isEmpty()) {
             return;
         }
         List<String> names = new ArrayList<>();
         for (MBeanServer server : MBeanServerFactory.findMBeanServer(null)) {
             for (ObjectName name : server.queryNames(null, null)) {
-                if (unregisterIfOwn(patient, server, name)) {
+                if (unregisterIfOwn(context, server, name)) {
                     names.add(name.toString());
                 }
             }
-            if (patient.owner.owns(server)) {
+            if (context.scope.owns(server)) {
                 MBeanServerFactory.releaseMBeanServer(server);
             }
         }
-        patient.report("unregistering", "MBean", names, "", "Call MBeanServer.unregisterMBean in contextDestroyed.");
+        context.report("unregistering", "MBean", names, "", "Call MBeanServer.unregisterMBean in contextDestroyed.");
     }
 
-    private static boolean unregisterIfOwn(CureContext patient, MBeanServer server, ObjectName name) {
+    private static boolean unregisterIfOwn(CureContext context, MBeanServer server, ObjectName name) {
         try {
-            if (patient.owner.owns(server.getClassLoaderFor(name)) || patient.owner.owns(wrapped(server, name))) {
+            if (context.scope.owns(server.getClassLoaderFor(name)) || context.scope.owns(wrapped(server, name))) {
                 server.unregisterMBean(name);
                 return true;
             }

@@ -18,39 +18,39 @@ final class MethodHandleCaches implements Cure {
     private static final String ACTION = "clearing a method handle's cache in the JDK";
 
     @Override
-    public void apply(CureContext patient) {
+    public void apply(CureContext context) {
         Jdk.inUse("java.lang.runtime.ObjectMethods").ifPresent(type -> {
             for (Object each : NearbyObjects.of(
                     NearbyObjects.heldBy(type).toArray(),
                     200,
                     part -> part instanceof Object[] || part instanceof Map || part instanceof Map.Entry)) {
                 if (each instanceof MethodHandle handle) {
-                    clear(patient, handle);
+                    clear(context, handle);
                 }
             }
         });
     }
 
     @Override
-    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) {
-        boolean cut = trail.last(link -> CACHES.stream().anyMatch(cache -> link.is(MethodHandle.class, cache)))
+    public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) {
+        boolean cut = path.last(link -> CACHES.stream().anyMatch(cache -> link.is(MethodHandle.class, cache)))
                 .filter(link -> link.redirect(null))
                 .isPresent();
         if (cut) {
-            patient.report(ACTION, "");
+            context.report(ACTION, "");
         }
         return cut;
     }
 
-    private static void clear(CureContext patient, MethodHandle handle) {
+    private static void clear(CureContext context, MethodHandle handle) {
         for (String cache : CACHES) {
             Object held = Jdk.has(handle, cache) ? Jdk.get(handle, cache) : null;
             Object cached = held instanceof Reference ? Jdk.get(held, "referent") : held;
             if (cached instanceof MethodHandle adapted
-                    && (patient.owner.owns(adapted.type().returnType())
-                            || adapted.type().parameterList().stream().anyMatch(patient.owner::owns))) {
+                    && (context.scope.owns(adapted.type().returnType())
+                            || adapted.type().parameterList().stream().anyMatch(context.scope::owns))) {
                 Jdk.set(handle, cache, null);
-                patient.report(ACTION, "");
+                context.report(ACTION, "");
             }
         }
     }

@@ -11,36 +11,36 @@ final class Micrometer implements Cure {
     private static final String PACKAGE = "io.micrometer.core.instrument.";
 
     @Override
-    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) {
-        List<Object> objects = trail.objects();
+    public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) {
+        List<Object> objects = path.objects();
         Object registry = objects.stream()
-                .filter(each -> is(each, "MeterRegistry"))
+                .filter(each -> isInstance(each, "MeterRegistry"))
                 .findFirst()
                 .orElse(null);
-        if (registry == null || patient.owner.owns(registry)) {
+        if (registry == null || context.scope.owns(registry)) {
             return false;
         }
         Object meter = objects.stream()
-                .filter(each -> is(each, "AbstractMeter"))
+                .filter(each -> isInstance(each, "AbstractMeter"))
                 .findFirst()
                 .orElse(null);
         if (meter != null) {
             Jdk.call(registry, "remove", Jdk.call(meter, "getId"));
-        } else if (is(registry, "composite.CompositeMeterRegistry")
-                && is(trail.end(), "MeterRegistry")
+        } else if (isInstance(registry, "composite.CompositeMeterRegistry")
+                && isInstance(path.end(), "MeterRegistry")
                 && Jdk.call(registry, "getRegistries") instanceof Collection<?> members
-                && members.contains(trail.end())) {
-            Jdk.call(registry, "remove", trail.end());
+                && members.contains(path.end())) {
+            Jdk.call(registry, "remove", path.end());
         } else {
             return false;
         }
-        patient.report(
+        context.report(
                 "removing the app's meters from a shared Micrometer registry",
                 "Call MeterRegistry.remove in contextDestroyed.");
         return true;
     }
 
-    private static boolean is(Object object, String name) {
+    private static boolean isInstance(Object object, String name) {
         for (Class<?> type = object.getClass(); type != null; type = type.getSuperclass()) {
             if (type.getName().equals(PACKAGE + name)) {
                 return true;

@@ -7,14 +7,14 @@ import dev.berth.feature.leaks.heap.LiveThreads;
 /** Okio's watchdog swallows interrupts and has no way to be stopped, but it ends once it has been idle long enough. */
 final class Okio implements Cure {
     @Override
-    public void apply(CureContext patient) {
+    public void apply(CureContext context) {
         for (Thread thread : LiveThreads.all()) {
-            if (patient.owner.owns(thread) && DisplayNames.of(thread).endsWith("okio.AsyncTimeout$Watchdog")) {
+            if (context.scope.owns(thread) && DisplayNames.of(thread).endsWith("okio.AsyncTimeout$Watchdog")) {
                 Class<?> timeouts = thread.getClass().getEnclosingClass();
                 Jdk.setLong(timeouts, "IDLE_TIMEOUT_MILLIS", 1);
                 Jdk.setLong(timeouts, "IDLE_TIMEOUT_NANOS", 0);
                 thread.interrupt();
-                patient.report("ending Okio's watchdog thread", "");
+                context.report("ending Okio's watchdog thread", "");
             }
         }
     }

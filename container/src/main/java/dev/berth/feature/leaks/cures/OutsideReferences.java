@@ -11,43 +11,43 @@ import java.util.concurrent.locks.LockSupport;
 /** What the JDK, lib/ and the running apps hold, and so may still use. No cure may stop or free any of it. */
 final class OutsideReferences {
     /** Large arrays are data. Skipping their tails lets the walk finish on a large heap. */
-    private static final int ELEMENTS = 2048;
+    private static final int MAX_ARRAY_ELEMENTS = 2048;
     /** Each walk may take half of the free heap. */
     private static final Semaphore ONE_AT_A_TIME = new Semaphore(1);
 
-    private final CureContext patient;
+    private final CureContext context;
     private final HeapWalk walk;
 
     /** The threads in doubt are not taken as roots. */
-    OutsideReferences(CureContext patient, List<Thread> inDoubt) {
-        this.patient = patient;
+    OutsideReferences(CureContext context, List<Thread> ignored) {
+        this.context = context;
         List<Object> roots = new ArrayList<>(LiveThreads.all());
-        roots.removeIf(thread -> inDoubt.stream().anyMatch(each -> HeapWalk.same(each, thread)));
-        roots.addAll(HeapWalk.classesOf(patient.surroundings.running().get()));
+        roots.removeIf(thread -> ignored.stream().anyMatch(each -> HeapWalk.same(each, thread)));
+        roots.addAll(HeapWalk.classesOf(context.environment.runningLoaders().get()));
         while (!ONE_AT_A_TIME.tryAcquire()) {
-            patient.stillWorking();
+            context.noteProgress();
             LockSupport.parkNanos(10_000_000);
         }
         try {
-            walk = new HeapWalk(List.of(patient.owner), this::counts, ELEMENTS).from(roots);
+            walk = new HeapWalk(List.of(context.scope), this::shouldFollow, MAX_ARRAY_ELEMENTS).from(roots);
         } finally {
             ONE_AT_A_TIME.release();
         }
     }
 
     /** Where the walk was cut short, anything may be held. */
-    boolean hold(Object object) {
+    boolean mayHold(Object object) {
         return walk.capped() || walk.reached(object);
     }
 
     /** These threads turned out to be outsiders too. */
-    void add(List<Thread> threads) {
+    void addRoots(List<Thread> threads) {
         walk.from(threads);
     }
 
     /** The JVM lists every thread and every cleaner's action, which says nothing of who uses them. */
-    private boolean counts(Object object) {
-        patient.stillWorking();
+    private boolean shouldFollow(Object object) {
+        context.noteProgress();
         return !(object instanceof ThreadGroup
                 || object instanceof PhantomReference
                 || (object instanceof Thread thread && thread.isAlive())

@@ -17,27 +17,27 @@ final class PlainThreads implements Cure {
     private static final List<String> STOP_METHODS = List.of("shutdown", "stop", "close");
 
     @Override
-    public void apply(CureContext patient) throws InterruptedException, IllegalAccessException {
-        List<Thread> all = patient.ownCrews().stream()
+    public void apply(CureContext context) throws InterruptedException, IllegalAccessException {
+        List<Thread> all = context.ownThreadSets().stream()
                 .filter(ThreadSet::isPlain)
                 .map(ThreadSet::first)
                 .toList();
-        List<Thread> fresh = all.stream().filter(patient.memory::isNew).toList();
+        List<Thread> fresh = all.stream().filter(context.memory::markHandled).toList();
         // A thread that the app has told to end needs no cure, and one that is at work gets longer to finish.
-        awaitEnd(patient, fresh, patient.time().dividedBy(10));
-        patient.await(patient.time().dividedBy(2), () -> fresh.stream().noneMatch(Spinning::isComputing));
+        awaitEnd(context, fresh, context.time().dividedBy(10));
+        context.await(context.time().dividedBy(2), () -> fresh.stream().noneMatch(BusyLoops::isComputing));
         List<Thread> left = fresh.stream().filter(Thread::isAlive).toList();
         left.forEach(Thread::interrupt);
-        if (!awaitEnd(patient, left, patient.time().dividedBy(5))) {
+        if (!awaitEnd(context, left, context.time().dividedBy(5))) {
             List<Thread> asked = left.stream()
-                    .filter(thread -> thread.isAlive() && askToStop(patient, thread))
+                    .filter(thread -> thread.isAlive() && askToStop(context, thread))
                     .toList();
-            awaitEnd(patient, asked, patient.time().dividedBy(5));
+            awaitEnd(context, asked, context.time().dividedBy(5));
         }
         for (Thread thread : all) {
-            Spinning.calm(patient, thread);
+            BusyLoops.withdrawInterrupt(context, thread);
         }
-        patient.report(
+        context.report(
                 "interrupting",
                 "thread",
                 left.stream().map(DisplayNames::quoted).toList(),
@@ -45,13 +45,13 @@ final class PlainThreads implements Cure {
                 "End each thread in contextDestroyed, or close whatever started it, and join it.");
     }
 
-    private static boolean awaitEnd(CureContext patient, List<Thread> threads, Duration most)
+    private static boolean awaitEnd(CureContext context, List<Thread> threads, Duration timeout)
             throws InterruptedException {
-        return patient.await(most, () -> threads.stream().noneMatch(Thread::isAlive));
+        return context.await(timeout, () -> threads.stream().noneMatch(Thread::isAlive));
     }
 
     /** Looks at the thread, at its task and what wraps that, and at the objects that these are inner classes of. */
-    private static boolean askToStop(CureContext patient, Thread thread) {
+    private static boolean askToStop(CureContext context, Thread thread) {
         // The JDK's own small HTTP server, on which agents and exporters are built.
         if (DisplayNames.of(LiveThreads.task(thread)).equals("sun.net.httpserver.ServerImpl$Dispatcher")) {
             Jdk.call(Jdk.require(LiveThreads.task(thread), "this$0"), "stop", 0);
@@ -62,10 +62,10 @@ final class PlainThreads implements Cure {
                         NearbyObjects.of(LiveThreads.task(thread), 8, Runnable.class::isInstance).stream()
                                 .filter(Runnable.class::isInstance))
                 .flatMap(part -> Stream.concat(Stream.of(part), outer(part)))
-                .filter(patient.owner::owns)
+                .filter(context.scope::owns)
                 .toList();
         for (Object candidate : candidates) {
-            Optional<Method> stop = stopMethod(patient, candidate);
+            Optional<Method> stop = stopMethod(context, candidate);
             if (stop.isPresent()) {
                 DaemonThreads.start("berth-cure-threads", () -> {
                     Jdk.call(candidate, stop.get().getName());
@@ -82,11 +82,11 @@ final class PlainThreads implements Cure {
     }
 
     /** Only a method of the generation's own, so never Thread.stop. */
-    private static Optional<Method> stopMethod(CureContext patient, Object target) {
+    private static Optional<Method> stopMethod(CureContext context, Object target) {
         return Stream.of(target.getClass().getMethods())
                 .filter(method -> STOP_METHODS.contains(method.getName()) && method.getParameterCount() == 0)
                 .filter(method ->
-                        patient.owner.owns(method.getDeclaringClass()) && !Modifier.isStatic(method.getModifiers()))
+                        context.scope.owns(method.getDeclaringClass()) && !Modifier.isStatic(method.getModifiers()))
                 .findFirst();
     }
 }

@@ -8,15 +8,15 @@ import dev.berth.feature.leaks.heap.LiveThreads;
 /** Quartz's threads swallow interrupts, and end only when their scheduler is shut down. */
 final class Quartz implements Cure {
     @Override
-    public void apply(CureContext patient) throws InterruptedException {
+    public void apply(CureContext context) throws InterruptedException {
         for (Thread thread : LiveThreads.all()) {
-            if (patient.owner.owns(thread) && DisplayNames.of(thread).endsWith("quartz.core.QuartzSchedulerThread")) {
+            if (context.scope.owns(thread) && DisplayNames.of(thread).endsWith("quartz.core.QuartzSchedulerThread")) {
                 Object scheduler = Jdk.require(thread, "qs");
-                if (patient.memory.isNew(scheduler)) {
+                if (context.memory.markHandled(scheduler)) {
                     Thread closer =
                             DaemonThreads.start("berth-cure-quartz", () -> Jdk.call(scheduler, "shutdown", true));
-                    patient.await(patient.time().multipliedBy(2), () -> !closer.isAlive());
-                    patient.report(
+                    context.await(context.time().multipliedBy(2), () -> !closer.isAlive());
+                    context.report(
                             "shutting down the Quartz scheduler of thread " + DisplayNames.quoted(thread),
                             "Call Scheduler.shutdown(true) in contextDestroyed.");
                 }

@@ -21,30 +21,30 @@ import jdk.jfr.FlightRecorder;
  */
 final class Registries implements Cure {
     /** How many of the JDK's wrappers may lie between a list and the object that was registered. */
-    private static final int WRAPPERS = 2;
+    private static final int MAX_WRAPPERS = 2;
 
     @Override
-    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) {
-        List<Object> objects = trail.objects();
+    public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) {
+        List<Object> objects = path.objects();
         if (objects.size() > 2 && Jdk.defines(objects.get(objects.size() - 2).getClass())) {
-            patient.once(this, () -> cutAll(patient));
+            context.once(this, () -> removeAll(context));
         }
-        return !trail.isIntact();
+        return !path.isIntact();
     }
 
     /** The shortest trail may begin at a library that keeps the same registry, so this walks from the JDK alone. */
-    private static boolean cutAll(CureContext patient) {
+    private static boolean removeAll(CureContext context) {
         List<Class<?>> roots =
                 HeapWalk.classesOf(List.of()).stream().filter(Jdk::defines).toList();
-        new HeapWalk(List.of(patient.owner), part -> isPlainJdk(patient, part), Integer.MAX_VALUE)
+        new HeapWalk(List.of(context.scope), part -> isPlainJdkObject(context, part), Integer.MAX_VALUE)
                 .from(roots)
-                .trails(patient.owner)
-                .forEach(trail -> remove(patient, trail));
+                .trails(context.scope)
+                .forEach(path -> remove(context, path));
         return true;
     }
 
-    private static boolean isPlainJdk(CureContext patient, Object part) {
-        patient.stillWorking();
+    private static boolean isPlainJdkObject(CureContext context, Object part) {
+        context.noteProgress();
         return Jdk.defines(part.getClass())
                 && !(part instanceof Class
                         || part instanceof ClassLoader
@@ -52,32 +52,32 @@ final class Registries implements Cure {
                         || part instanceof Executor);
     }
 
-    private static void remove(CureContext patient, ReferencePath trail) {
+    private static void remove(CureContext context, ReferencePath path) {
         // An object that only captured the loader is no registration, and may well be in use.
-        boolean captured = trail.end() instanceof ProtectionDomain
-                || (trail.end() instanceof ClassLoader
-                        && !(trail.objects().get(trail.objects().size() - 2) instanceof Map.Entry));
-        if (captured || trail.root().equals(System.class)) {
+        boolean captured = path.end() instanceof ProtectionDomain
+                || (path.end() instanceof ClassLoader
+                        && !(path.objects().get(path.objects().size() - 2) instanceof Map.Entry));
+        if (captured || path.root().equals(System.class)) {
             return;
         }
-        boolean cut = removePeriodicEvent(trail) || removeListener(trail) || removeElement(trail);
+        boolean cut = removePeriodicEvent(path) || removeListener(path) || removeElement(path);
         if (cut) {
-            patient.report(
-                    "removing " + DisplayNames.of(trail.end()) + " from a registry under "
-                            + DisplayNames.of(trail.root()),
+            context.report(
+                    "removing " + DisplayNames.of(path.end()) + " from a registry under "
+                            + DisplayNames.of(path.root()),
                     "Undo each registration with the JDK in contextDestroyed.");
         }
     }
 
-    private static boolean removePeriodicEvent(ReferencePath trail) {
-        return DisplayNames.of(trail.root()).startsWith("jdk.jfr.")
-                && trail.end() instanceof Runnable hook
+    private static boolean removePeriodicEvent(ReferencePath path) {
+        return DisplayNames.of(path.root()).startsWith("jdk.jfr.")
+                && path.end() instanceof Runnable hook
                 && FlightRecorder.removePeriodicEvent(hook);
     }
 
     /** The holder's own method knows how its list is guarded. */
-    private static boolean removeListener(ReferencePath trail) {
-        List<Object> objects = trail.objects();
+    private static boolean removeListener(ReferencePath path) {
+        List<Object> objects = path.objects();
         for (int i = objects.size() - 2; i > 0; i--) {
             Object holder = objects.get(i);
             for (Method method : holder.getClass().getMethods()) {
@@ -96,9 +96,9 @@ final class Registries implements Cure {
     }
 
     /** A queue holds work and no registrations. */
-    private static boolean removeElement(ReferencePath trail) {
-        List<Object> objects = trail.objects();
-        List<Object> near = objects.subList(Math.max(0, objects.size() - 1 - WRAPPERS), objects.size());
+    private static boolean removeElement(ReferencePath path) {
+        List<Object> objects = path.objects();
+        List<Object> near = objects.subList(Math.max(0, objects.size() - 1 - MAX_WRAPPERS), objects.size());
         for (int i = objects.size() - 2; i > 0; i--) {
             Object list = objects.get(i);
             if ((list instanceof Map || list instanceof Collection)

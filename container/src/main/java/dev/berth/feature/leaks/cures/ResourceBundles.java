@@ -10,15 +10,15 @@ import java.util.ResourceBundle;
 /** The JDK's cache of resource bundles holds those that are classes, and the exception of one that failed to load. */
 final class ResourceBundles implements Cure {
     @Override
-    public void apply(CureContext patient) {
+    public void apply(CureContext context) {
         Jdk.inUse(ResourceBundle.class.getName()).ifPresent(type -> {
             List<String> names = new ArrayList<>();
             ((Map<?, ?>) Jdk.require(type, "cacheList")).values().removeIf(reference -> {
                 Object bundle = Jdk.get(reference, "referent");
-                return bundle != null && patient.owner.owns(bundle) && names.add(DisplayNames.of(bundle));
+                return bundle != null && context.scope.owns(bundle) && names.add(DisplayNames.of(bundle));
             });
-            ResourceBundle.clearCache(patient.owner.loader());
-            patient.report(
+            ResourceBundle.clearCache(context.scope.loader());
+            context.report(
                     "evicting", "resource bundle", names, "", "Call ResourceBundle.clearCache in contextDestroyed.");
         });
     }

@@ -15,43 +15,43 @@ import java.util.function.Supplier;
 /** Takes the generation's tasks off timers and executors that belong to the JDK, to lib/ or to another app. */
 final class ScheduledTasks implements Cure {
     @Override
-    public void apply(CureContext patient) throws Exception {
-        for (ThreadSet crew : ThreadSet.all()) {
-            if (patient.isOwn(crew.first())) {
+    public void apply(CureContext context) throws Exception {
+        for (ThreadSet set : ThreadSet.all()) {
+            if (context.isOwn(set.first())) {
                 continue;
             }
             int dropped = 0;
-            if (crew.isTimer()) {
-                dropped = fromTimer(patient, crew.first());
-            } else if (crew.engine() instanceof ThreadPoolExecutor pool) {
-                dropped = fromExecutor(patient, pool);
-            } else if (DisplayNames.of(crew.first()).equals(DelayQueues.SCHEDULER)) {
-                dropped = cancel(patient, DelayQueues.tasksOf(patient, crew.first()))
+            if (set.isTimer()) {
+                dropped = fromTimer(context, set.first());
+            } else if (set.executorOrThread() instanceof ThreadPoolExecutor pool) {
+                dropped = fromExecutor(context, pool);
+            } else if (DisplayNames.of(set.first()).equals(DelayQueues.SCHEDULER)) {
+                dropped = cancel(context, DelayQueues.tasksOf(context, set.first()))
                         .size();
             }
             if (dropped > 0) {
-                patient.report(
+                context.report(
                         "cancelling " + Words.count(dropped, "task") + " that the app left on the shared thread "
-                                + crew.name(),
+                                + set.name(),
                         "Cancel scheduled tasks in contextDestroyed, or close whatever scheduled them.");
             }
         }
     }
 
-    private static int fromTimer(CureContext patient, Thread timer) throws InterruptedException {
+    private static int fromTimer(CureContext context, Thread timer) throws InterruptedException {
         Supplier<List<TimerTask>> own =
-                () -> Timers.tasks(timer).stream().filter(patient.owner::owns).toList();
+                () -> Timers.tasks(timer).stream().filter(context.scope::owns).toList();
         if (own.get().isEmpty()) {
             return 0;
         }
-        long soon = System.currentTimeMillis() + patient.time().toMillis();
-        patient.await(patient.time(), () -> own.get().stream().noneMatch(task -> Timers.isDueOnce(task, soon)));
+        long soon = System.currentTimeMillis() + context.time().toMillis();
+        context.await(context.time(), () -> own.get().stream().noneMatch(task -> Timers.isDueOnce(task, soon)));
         int dropped = (int) own.get().stream().filter(TimerTask::cancel).count();
         Object queue = Jdk.require(timer, "queue");
         synchronized (queue) {
             // What Timer.purge does, for these tasks alone. The heap starts at index 1.
             for (int i = Timers.tasks(timer).size(); i > 0; i--) {
-                if (patient.owner.owns(Jdk.call(queue, "get", i))) {
+                if (context.scope.owns(Jdk.call(queue, "get", i))) {
                     Jdk.call(queue, "quickRemove", i);
                 }
             }
@@ -62,28 +62,28 @@ final class ScheduledTasks implements Cure {
     }
 
     /** A task that is merely queued will have its turn, and stays. */
-    private static int fromExecutor(CureContext patient, ThreadPoolExecutor pool) throws InterruptedException {
+    private static int fromExecutor(CureContext context, ThreadPoolExecutor pool) throws InterruptedException {
         List<Runnable> own = List.copyOf(pool.getQueue()).stream()
-                .filter(patient.owner::wraps)
+                .filter(context.scope::wraps)
                 .toList();
-        List<ScheduledFuture<?>> dropped = cancel(patient, own);
+        List<ScheduledFuture<?>> dropped = cancel(context, own);
         dropped.forEach(task -> pool.remove((Runnable) task));
-        patient.await(patient.time(), () -> own.stream().noneMatch(pool.getQueue()::contains));
+        context.await(context.time(), () -> own.stream().noneMatch(pool.getQueue()::contains));
         return dropped.size();
     }
 
     /** Cancels what repeats or is far off, and waits for the rest to run while its classes can still be loaded. */
-    private static List<ScheduledFuture<?>> cancel(CureContext patient, List<?> tasks) throws InterruptedException {
+    private static List<ScheduledFuture<?>> cancel(CureContext context, List<?> tasks) throws InterruptedException {
         List<ScheduledFuture<?>> own = tasks.stream()
-                .filter(task -> task instanceof ScheduledFuture && patient.owner.wraps(task))
+                .filter(task -> task instanceof ScheduledFuture && context.scope.wraps(task))
                 .<ScheduledFuture<?>>map(task -> (ScheduledFuture<?>) task)
                 .toList();
         List<ScheduledFuture<?>> dropped = own.stream()
                 .filter(task -> repeats(task)
-                        || task.getDelay(NANOSECONDS) > patient.time().toNanos())
+                        || task.getDelay(NANOSECONDS) > context.time().toNanos())
                 .filter(task -> task.cancel(false))
                 .toList();
-        patient.await(patient.time(), () -> own.stream().allMatch(ScheduledFuture::isDone));
+        context.await(context.time(), () -> own.stream().allMatch(ScheduledFuture::isDone));
         return dropped;
     }
 

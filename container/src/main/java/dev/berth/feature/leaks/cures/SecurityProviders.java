@@ -16,29 +16,29 @@ final class SecurityProviders implements Cure {
             "Move the provider's jar to lib/, or call Security.removeProvider in contextDestroyed.";
 
     @Override
-    public void apply(CureContext patient) {
+    public void apply(CureContext context) {
         if (Jdk.inUse("sun.security.jca.Providers").isEmpty()) {
             return;
         }
         for (Provider provider : loaded()) {
-            if (patient.owner.owns(provider)) {
-                remove(patient, provider);
+            if (context.scope.owns(provider)) {
+                remove(context, provider);
             }
         }
     }
 
-    private static void remove(CureContext patient, Provider provider) {
-        Optional<Class<?>> copy = runningCopy(patient, provider.getClass().getName());
-        Optional<Provider> heir = copy.flatMap(SecurityProviders::create)
-                .filter(made -> made.getName().equals(provider.getName()));
-        if (copy.isPresent() && heir.isEmpty() && !provider.getServices().isEmpty()) {
+    private static void remove(CureContext context, Provider provider) {
+        Optional<Class<?>> copy = runningCopy(context, provider.getClass().getName());
+        Optional<Provider> replacement = copy.flatMap(SecurityProviders::create)
+                .filter(created -> created.getName().equals(provider.getName()));
+        if (copy.isPresent() && replacement.isEmpty() && !provider.getServices().isEmpty()) {
             return;
         }
         int position = List.of(Security.getProviders()).indexOf(provider) + 1;
         Security.removeProvider(provider.getName());
-        heir.ifPresent(made -> Security.insertProviderAt(made, position));
-        patient.report(
-                heir.isPresent()
+        replacement.ifPresent(created -> Security.insertProviderAt(created, position));
+        context.report(
+                replacement.isPresent()
                         ? "replacing security provider " + provider.getName() + " with a running app's copy"
                         : "removing security provider " + provider.getName(),
                 ADVICE);
@@ -52,10 +52,10 @@ final class SecurityProviders implements Cure {
                 .toList();
     }
 
-    private static Optional<Class<?>> runningCopy(CureContext patient, String name) {
+    private static Optional<Class<?>> runningCopy(CureContext context, String name) {
         Optional<Class<?>> newest = Optional.empty();
-        for (ClassLoader loader : patient.surroundings.running().get()) {
-            if (Jdk.call(loader, "findLoadedClass", name) instanceof Class<?> type && !patient.owner.owns(type)) {
+        for (ClassLoader loader : context.environment.runningLoaders().get()) {
+            if (Jdk.call(loader, "findLoadedClass", name) instanceof Class<?> type && !context.scope.owns(type)) {
                 newest = Optional.of(type);
             }
         }

@@ -9,14 +9,14 @@ import java.util.Map;
 /** Runs the generation's shutdown hooks now, since for its code this is the end. */
 final class ShutdownHooks implements Cure {
     @Override
-    public void apply(CureContext patient) throws InterruptedException {
+    public void apply(CureContext context) throws InterruptedException {
         List<Thread> hooks = registered().stream()
-                .filter(hook -> patient.owner.owns(hook) || patient.owner.wraps(LiveThreads.task(hook)))
+                .filter(hook -> context.scope.owns(hook) || context.scope.wraps(LiveThreads.task(hook)))
                 .filter(ShutdownHooks::remove)
                 .toList();
         hooks.forEach(Thread::start);
-        patient.await(patient.time(), () -> hooks.stream().noneMatch(Thread::isAlive));
-        patient.report(
+        context.await(context.time(), () -> hooks.stream().noneMatch(Thread::isAlive));
+        context.report(
                 "running",
                 "shutdown hook",
                 hooks.stream().map(DisplayNames::quoted).toList(),

@@ -8,15 +8,15 @@ import java.lang.ref.Reference;
 /** Does early what the collector may do at any time, and otherwise does only when memory runs short. */
 final class SoftReferences implements Cure {
     @Override
-    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) {
+    public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) {
         ReferencePath.Link soft =
-                trail.isSoft() ? trail.last(ReferencePath.Link::isSoft).orElse(null) : null;
+                path.isSoft() ? path.last(ReferencePath.Link::isSoft).orElse(null) : null;
         if (soft == null) {
             return false;
         }
         ((Reference<?>) soft.holder()).enqueue();
-        String place = trail.root() instanceof Thread ? "a thread" : DisplayNames.of(trail.root());
-        patient.report("clearing a soft reference that " + place + " kept", "");
+        String place = path.root() instanceof Thread ? "a thread" : DisplayNames.of(path.root());
+        context.report("clearing a soft reference that " + place + " kept", "");
         return true;
     }
 }

@@ -7,11 +7,11 @@ import dev.berth.feature.leaks.heap.ReferencePath;
 /** An exception that someone keeps holds every class that was on its stack. As text, its trace reads the same. */
 final class StackTraces implements Cure {
     @Override
-    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) {
-        for (ReferencePath.Link link : trail.links()) {
+    public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) {
+        for (ReferencePath.Link link : path.links()) {
             if (link.is(Throwable.class, "backtrace") && link.holder() instanceof Throwable kept) {
                 kept.setStackTrace(kept.getStackTrace());
-                patient.report("turning the stack trace of a kept " + DisplayNames.of(kept) + " into text", "");
+                context.report("turning the stack trace of a kept " + DisplayNames.of(kept) + " into text", "");
                 return link.redirect(null);
             }
         }

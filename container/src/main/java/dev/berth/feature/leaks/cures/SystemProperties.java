@@ -9,18 +9,18 @@ import java.util.Properties;
 /** Removes system properties that are the generation's objects. Text holds no loader, and stays. */
 final class SystemProperties implements Cure {
     @Override
-    public void apply(CureContext patient) {
+    public void apply(CureContext context) {
         Properties properties = System.getProperties();
         List<String> names = new ArrayList<>();
         for (Map.Entry<Object, Object> entry : List.copyOf(properties.entrySet())) {
             Object key = entry.getKey();
             Object value = entry.getValue();
             boolean text = key instanceof String && value instanceof String;
-            if (!text && (patient.owner.owns(key) || patient.owner.wraps(value)) && properties.remove(key, value)) {
+            if (!text && (context.scope.owns(key) || context.scope.wraps(value)) && properties.remove(key, value)) {
                 names.add(key instanceof String name ? name : DisplayNames.of(key));
             }
         }
         names.forEach(name ->
-                patient.report("removing system property " + name, "Keep only strings in the system properties."));
+                context.report("removing system property " + name, "Keep only strings in the system properties."));
     }
 }

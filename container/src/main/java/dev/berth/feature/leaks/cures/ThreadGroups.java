@@ -8,7 +8,7 @@ import java.util.List;
 /** Before Java 19, a thread group holds its subgroups until they are destroyed. */
 final class ThreadGroups implements Cure {
     @Override
-    public void apply(CureContext patient) {
+    public void apply(CureContext context) {
         if (Runtime.version().feature() >= 19) {
             return;
         }
@@ -16,12 +16,12 @@ final class ThreadGroups implements Cure {
         ThreadGroup[] groups = new ThreadGroup[root.activeGroupCount() + 16];
         List<String> names = new ArrayList<>();
         for (int i = root.enumerate(groups) - 1; i >= 0; i--) {
-            if (patient.owner.owns(groups[i]) && groups[i].activeCount() == 0) {
+            if (context.scope.owns(groups[i]) && groups[i].activeCount() == 0) {
                 Jdk.call(groups[i], "destroy");
                 names.add('"' + groups[i].getName() + '"');
             }
         }
-        patient.report(
+        context.report(
                 "destroying",
                 "thread group",
                 names,

@@ -20,39 +20,39 @@ final class ThreadLocalValues implements Cure {
     private static final String ADVICE = "Call ThreadLocal.remove in a finally block.";
 
     @Override
-    public void apply(CureContext patient) throws InterruptedException {
+    public void apply(CureContext context) throws InterruptedException {
         List<Reference<?>> own = new ArrayList<>();
         Set<String> types = new TreeSet<>();
         for (Thread thread : LiveThreads.all()) {
             for (Reference<?> entry : entries(thread)) {
                 Object value = Jdk.get(entry, "value");
-                if (value == null || !patient.owner.wraps(value) || patient.owner.runsOn(thread)) {
+                if (value == null || !context.scope.wraps(value) || context.scope.runsOn(thread)) {
                     continue;
                 }
                 // A collection may be a library's and hold more than this, so it waits for its thread or for a walk.
-                if (patient.owner.owns(value)) {
+                if (context.scope.owns(value)) {
                     own.add(entry);
                 }
-                if (patient.owner.owns(value) || ThreadSet.isBerths(thread)) {
-                    types.add(ownPart(patient, value));
+                if (context.scope.owns(value) || ThreadSet.isBerthThread(thread)) {
+                    types.add(ownClassName(context, value));
                 }
             }
         }
-        patient.surroundings.threadLocalsDue().run();
+        context.environment.dropPoolThreadLocals().run();
         clear(own);
-        patient.report("clearing", "thread-local", types, "", ADVICE);
+        context.report("clearing", "thread-local", types, "", ADVICE);
     }
 
     /** The walk stops at the generation's objects, so a key that it did not reach is held by the generation alone. */
     @Override
-    public boolean cut(CureContext patient, ReferencePath trail, HeapWalk walk) throws InterruptedException {
-        for (Object each : trail.objects()) {
+    public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) throws InterruptedException {
+        for (Object each : path.objects()) {
             if (each instanceof Reference<?> entry
                     && DisplayNames.of(entry).equals("java.lang.ThreadLocal$ThreadLocalMap$Entry")) {
                 Object key = Jdk.get(entry, "referent");
-                if (key == null || patient.owner.owns(key) || !(walk.reached(key) || walk.capped())) {
+                if (key == null || context.scope.owns(key) || !(walk.reached(key) || walk.capped())) {
                     clear(List.of(entry));
-                    patient.report("clearing thread-local " + DisplayNames.of(trail.end()), ADVICE);
+                    context.report("clearing thread-local " + DisplayNames.of(path.end()), ADVICE);
                     return true;
                 }
             }
@@ -76,9 +76,9 @@ final class ThreadLocalValues implements Cure {
         }
     }
 
-    private static String ownPart(CureContext patient, Object value) {
-        return DisplayNames.of(NearbyObjects.of(value, 400, part -> !patient.owner.owns(part)).stream()
-                .filter(patient.owner::owns)
+    private static String ownClassName(CureContext context, Object value) {
+        return DisplayNames.of(NearbyObjects.of(value, 400, part -> !context.scope.owns(part)).stream()
+                .filter(context.scope::owns)
                 .findFirst()
                 .orElse(value));
     }

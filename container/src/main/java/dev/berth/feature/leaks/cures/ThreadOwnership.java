@@ -16,128 +16,130 @@ import java.util.concurrent.ThreadPoolExecutor;
  * JDK inherits it from whichever app's request happened to start it.
  */
 final class ThreadOwnership {
-    private static final int NEARBY = 5000;
+    private static final int SEARCH_LIMIT = 5000;
 
-    private final CureContext patient;
-    private final LoaderScope owner;
+    private final CureContext context;
+    private final LoaderScope scope;
 
-    ThreadOwnership(CureContext patient) {
-        this.patient = patient;
-        this.owner = patient.owner;
+    ThreadOwnership(CureContext context) {
+        this.context = context;
+        this.scope = context.scope;
     }
 
-    List<ThreadSet> ownCrews() {
+    List<ThreadSet> ownThreadSets() {
         List<ThreadSet> own = new ArrayList<>();
-        List<ThreadSet> inDoubt = new ArrayList<>();
-        for (ThreadSet crew : ThreadSet.all()) {
-            if (ThreadSet.isBerths(crew.first()) || Cleaners.isCleaner(crew.first())) {
+        List<ThreadSet> candidates = new ArrayList<>();
+        for (ThreadSet set : ThreadSet.all()) {
+            if (ThreadSet.isBerthThread(set.first()) || Cleaners.isCleaner(set.first())) {
                 continue;
             }
-            if (isMadeOfOwnCode(crew)) {
-                own.add(crew);
-            } else if (isSuspect(crew)) {
-                inDoubt.add(crew);
+            if (isMadeOfOwnCode(set)) {
+                own.add(set);
+            } else if (isCandidate(set)) {
+                candidates.add(set);
             }
         }
-        if (!inDoubt.isEmpty()) {
-            own.addAll(settle(inDoubt, own));
+        if (!candidates.isEmpty()) {
+            own.addAll(ownAmong(candidates, own));
         }
         return own;
     }
 
-    private boolean isMadeOfOwnCode(ThreadSet crew) {
-        if (crew.engine() instanceof ThreadPoolExecutor pool) {
-            return owner.owns(pool) || owner.owns(pool.getThreadFactory());
+    private boolean isMadeOfOwnCode(ThreadSet set) {
+        if (set.executorOrThread() instanceof ThreadPoolExecutor pool) {
+            return scope.owns(pool) || scope.owns(pool.getThreadFactory());
         }
-        if (crew.engine() instanceof ForkJoinPool pool) {
+        if (set.executorOrThread() instanceof ForkJoinPool pool) {
             return !HeapWalk.same(pool, ForkJoinPool.commonPool())
-                    && (owner.owns(pool) || owner.owns(pool.getFactory()));
+                    && (scope.owns(pool) || scope.owns(pool.getFactory()));
         }
-        return owner.owns(crew.engine()) || (crew.isPlain() && owner.wraps(LiveThreads.task(crew.first())));
+        return scope.owns(set.executorOrThread()) || (set.isPlain() && scope.wraps(LiveThreads.task(set.first())));
     }
 
     /** A fork-join pool's threads do not inherit the context loader. */
-    private boolean isSuspect(ThreadSet crew) {
-        if (crew.engine() instanceof ForkJoinPool pool) {
+    private boolean isCandidate(ThreadSet set) {
+        if (set.executorOrThread() instanceof ForkJoinPool pool) {
             return !HeapWalk.same(pool, ForkJoinPool.commonPool())
-                    && (owner.owns(pool.getUncaughtExceptionHandler()) || runsOwnCode(crew));
+                    && (scope.owns(pool.getUncaughtExceptionHandler()) || runsOwnCode(set));
         }
-        return crew.threads().stream().anyMatch(thread -> owner.owns(thread.getContextClassLoader()))
-                || (crew.isPlain() && isJdkAroundOwn(crew.first()));
+        return set.threads().stream().anyMatch(thread -> scope.owns(thread.getContextClassLoader()))
+                || (set.isPlain() && holdsOwnObjectThroughJdk(set.first()));
     }
 
     /** Such as the selector of an HttpClient with the app's authenticator, which on Java 25 inherits nothing. */
-    private boolean isJdkAroundOwn(Thread thread) {
-        return NearbyObjects.of(LiveThreads.makings(thread), 100, part -> Jdk.defines(part.getClass())).stream()
-                .anyMatch(part -> owner.owns(part.getClass()));
+    private boolean holdsOwnObjectThroughJdk(Thread thread) {
+        return NearbyObjects.of(LiveThreads.taskAndFields(thread), 100, part -> Jdk.defines(part.getClass())).stream()
+                .anyMatch(part -> scope.owns(part.getClass()));
     }
 
     /** Of the crews that no outsider holds, takes those that work for the generation, and then those that are idle. */
-    private List<ThreadSet> settle(List<ThreadSet> inDoubt, List<ThreadSet> own) {
-        List<Thread> excluded = new ArrayList<>(threads(inDoubt));
+    private List<ThreadSet> ownAmong(List<ThreadSet> candidates, List<ThreadSet> own) {
+        List<Thread> excluded = new ArrayList<>(threads(candidates));
         excluded.addAll(threads(own));
-        OutsideReferences outsiders = new OutsideReferences(patient, excluded);
+        OutsideReferences outside = new OutsideReferences(context, excluded);
         List<ThreadSet> working = new ArrayList<>();
         List<ThreadSet> idle = new ArrayList<>();
         List<ThreadSet> others = new ArrayList<>();
-        for (ThreadSet crew : inDoubt) {
-            List<Object> parts = parts(crew, outsiders);
-            boolean foreign = hasForeignCode(crew, parts);
+        for (ThreadSet set : candidates) {
+            List<Object> heldObjects = heldObjects(set, outside);
+            boolean foreign = hasForeignCode(set, heldObjects);
             // A library's own loop may serve everyone through static fields, whatever it holds just now.
-            if (outsiders.hold(crew.engine()) || (foreign && crew.isPlain())) {
-                others.add(crew);
-            } else if (parts.stream().anyMatch(part -> owner.owns(part.getClass()) && !outsiders.hold(part))
-                    || (!foreign && !crew.isPlain() && runsOwnCode(crew))) {
-                working.add(crew);
+            if (outside.mayHold(set.executorOrThread()) || (foreign && set.isPlain())) {
+                others.add(set);
+            } else if (heldObjects.stream().anyMatch(part -> scope.owns(part.getClass()) && !outside.mayHold(part))
+                    || (!foreign && !set.isPlain() && runsOwnCode(set))) {
+                working.add(set);
             } else {
-                (foreign || crew.isPlain() ? others : idle).add(crew);
+                (foreign || set.isPlain() ? others : idle).add(set);
             }
         }
-        outsiders.add(threads(others));
+        outside.addRoots(threads(others));
         // A library's thread may keep an executor in a local variable, where no walk sees it.
-        if (!idle.isEmpty() && others.stream().anyMatch(crew -> hasForeignCode(crew, List.of()))) {
-            HeapWalk fromApp = new HeapWalk(List.of(), part -> isInside(part, outsiders), Integer.MAX_VALUE)
-                    .from(List.of(owner.loader()));
-            idle.removeIf(crew -> !fromApp.reached(crew.engine()));
+        if (!idle.isEmpty() && others.stream().anyMatch(set -> hasForeignCode(set, List.of()))) {
+            HeapWalk fromApp = new HeapWalk(List.of(), part -> isPrivateToApp(part, outside), Integer.MAX_VALUE)
+                    .from(List.of(scope.loader()));
+            idle.removeIf(set -> !fromApp.reached(set.executorOrThread()));
         }
         working.addAll(idle);
-        working.removeIf(crew -> outsiders.hold(crew.engine()));
+        working.removeIf(set -> outside.mayHold(set.executorOrThread()));
         return working;
     }
 
-    private boolean isInside(Object part, OutsideReferences outsiders) {
-        patient.stillWorking();
-        return owner.owns(part) || !(outsiders.hold(part) || part instanceof Thread);
+    private boolean isPrivateToApp(Object part, OutsideReferences outside) {
+        context.noteProgress();
+        return scope.owns(part) || !(outside.mayHold(part) || part instanceof Thread);
     }
 
     /** What the crew was given to work on, as far as no outsider shares it. */
-    private List<Object> parts(ThreadSet crew, OutsideReferences outsiders) {
-        Object given = crew.engine() instanceof Thread thread ? LiveThreads.makings(thread) : crew.engine();
-        return NearbyObjects.of(given, NEARBY, part -> !owner.owns(part) && !outsiders.hold(part));
+    private List<Object> heldObjects(ThreadSet set, OutsideReferences outside) {
+        Object start = set.executorOrThread() instanceof Thread thread
+                ? LiveThreads.taskAndFields(thread)
+                : set.executorOrThread();
+        return NearbyObjects.of(start, SEARCH_LIMIT, part -> !scope.owns(part) && !outside.mayHold(part));
     }
 
-    private boolean hasForeignCode(ThreadSet crew, List<Object> parts) {
-        return parts.stream().anyMatch(part -> isForeign(part) && !(part instanceof ClassLoader))
-                || crew.threads().stream().anyMatch(this::beginsInForeignCode);
+    private boolean hasForeignCode(ThreadSet set, List<Object> heldObjects) {
+        return heldObjects.stream().anyMatch(part -> isForeign(part) && !(part instanceof ClassLoader))
+                || set.threads().stream().anyMatch(this::beginsInForeignCode);
     }
 
     private boolean isForeign(Object part) {
-        return !Jdk.defines(part.getClass()) && !owner.owns(part);
+        return !Jdk.defines(part.getClass()) && !scope.owns(part);
     }
 
     private boolean beginsInForeignCode(Thread thread) {
         return Arrays.stream(thread.getStackTrace())
                 .filter(frame -> frame.getModuleName() == null)
                 .reduce((inner, outer) -> outer)
-                .filter(frame -> !owner.isOwn(frame))
+                .filter(frame -> !scope.isOwn(frame))
                 .isPresent();
     }
 
-    private boolean runsOwnCode(ThreadSet crew) {
-        return crew.threads().stream().anyMatch(owner::runsOn);
+    private boolean runsOwnCode(ThreadSet set) {
+        return set.threads().stream().anyMatch(scope::runsOn);
     }
 
-    private static List<Thread> threads(List<ThreadSet> crews) {
-        return crews.stream().flatMap(crew -> crew.threads().stream()).toList();
+    private static List<Thread> threads(List<ThreadSet> sets) {
+        return sets.stream().flatMap(set -> set.threads().stream()).toList();
     }
 }

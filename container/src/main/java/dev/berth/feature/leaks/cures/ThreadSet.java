@@ -13,25 +13,25 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinWorkerThread;
 
 /** Threads that are stopped as one: those of an executor, or a single thread, which is then its own engine. */
-record ThreadSet(Object engine, List<Thread> threads) {
-    private static final int NEARBY = 40;
+record ThreadSet(Object executorOrThread, List<Thread> threads) {
+    private static final int SEARCH_LIMIT = 40;
 
     static List<ThreadSet> all() {
-        IdentityHashMap<Object, ThreadSet> byEngine = new IdentityHashMap<>();
-        List<ThreadSet> crews = new ArrayList<>();
+        IdentityHashMap<Object, ThreadSet> byExecutor = new IdentityHashMap<>();
+        List<ThreadSet> sets = new ArrayList<>();
         for (Thread thread : LiveThreads.all()) {
-            ThreadSet crew =
-                    byEngine.computeIfAbsent(engineOf(thread), engine -> new ThreadSet(engine, new ArrayList<>()));
-            if (crew.threads.isEmpty()) {
-                crews.add(crew);
+            ThreadSet set = byExecutor.computeIfAbsent(
+                    executorOf(thread), executorOrThread -> new ThreadSet(executorOrThread, new ArrayList<>()));
+            if (set.threads.isEmpty()) {
+                sets.add(set);
             }
-            crew.threads.add(thread);
+            set.threads.add(thread);
         }
-        return crews;
+        return sets;
     }
 
     /** Whether the thread runs a loop of Berth's or Jetty's, as those of the request pool do. */
-    static boolean isBerths(Thread thread) {
+    static boolean isBerthThread(Thread thread) {
         return LoaderScope.isBerth(LiveThreads.task(thread).getClass());
     }
 
@@ -44,11 +44,11 @@ record ThreadSet(Object engine, List<Thread> threads) {
     }
 
     boolean isTimer() {
-        return engine.getClass().getName().equals("java.util.TimerThread");
+        return executorOrThread.getClass().getName().equals("java.util.TimerThread");
     }
 
     boolean isPlain() {
-        return engine instanceof Thread && !isTimer();
+        return executorOrThread instanceof Thread && !isTimer();
     }
 
     boolean hasEnded() {
@@ -56,15 +56,15 @@ record ThreadSet(Object engine, List<Thread> threads) {
     }
 
     /** The executor that counts this thread as its own. One that the thread's task merely uses does not. */
-    private static Object engineOf(Thread thread) {
+    private static Object executorOf(Thread thread) {
         if (thread instanceof ForkJoinWorkerThread worker) {
             return worker.getPool();
         }
-        if (isBerths(thread)) {
+        if (isBerthThread(thread)) {
             return thread;
         }
         for (Object part :
-                NearbyObjects.of(LiveThreads.task(thread), NEARBY, each -> !(each instanceof ExecutorService))) {
+                NearbyObjects.of(LiveThreads.task(thread), SEARCH_LIMIT, each -> !(each instanceof ExecutorService))) {
             boolean worker = part.getClass().getName().equals("java.util.concurrent.ThreadPoolExecutor$Worker");
             if ((worker || part instanceof ExecutorService)
                     && NearbyObjects.heldBy(part).stream().anyMatch(held -> HeapWalk.same(held, thread))) {

@@ -10,20 +10,20 @@ import java.util.TimerTask;
 /** Does to the generation's timers what Timer.cancel does. The Timer itself may be gone, so it goes by the thread. */
 final class Timers implements Cure {
     @Override
-    public void apply(CureContext patient) throws Exception {
-        for (ThreadSet timer : patient.ownCrews()) {
-            if (timer.isTimer() && patient.memory.isNew(timer.engine())) {
-                stop(patient, timer);
+    public void apply(CureContext context) throws Exception {
+        for (ThreadSet timer : context.ownThreadSets()) {
+            if (timer.isTimer() && context.memory.markHandled(timer.executorOrThread())) {
+                stop(context, timer);
             }
         }
     }
 
-    private static void stop(CureContext patient, ThreadSet timer) throws Exception {
+    private static void stop(CureContext context, ThreadSet timer) throws Exception {
         Thread thread = timer.first();
         Object queue = Jdk.require(thread, "queue");
-        long soon = System.currentTimeMillis() + patient.time().toMillis();
+        long soon = System.currentTimeMillis() + context.time().toMillis();
         tasks(thread).stream().filter(Timers::repeats).forEach(TimerTask::cancel);
-        patient.await(patient.time(), () -> tasks(thread).stream().noneMatch(task -> isDueOnce(task, soon)));
+        context.await(context.time(), () -> tasks(thread).stream().noneMatch(task -> isDueOnce(task, soon)));
         long dropped;
         synchronized (queue) {
             dropped = tasks(thread).stream()
@@ -33,12 +33,12 @@ final class Timers implements Cure {
             Jdk.call(queue, "clear");
             queue.notifyAll();
         }
-        if (!patient.await(patient.time(), timer::hasEnded)) {
+        if (!context.await(context.time(), timer::hasEnded)) {
             thread.interrupt();
         }
         // The JDK's cleaner keeps the ended thread for as long as the Timer exists.
         thread.setContextClassLoader(null);
-        patient.report(
+        context.report(
                 "stopping timer " + timer.name() + ", which the app left running"
                         + (dropped == 0 ? "" : ", and dropping " + Words.count(dropped, "task")),
                 "Call Timer.cancel in contextDestroyed.");
@@ -55,14 +55,14 @@ final class Timers implements Cure {
 
     /** Whether the task is to run a single time, by then, and has not been cancelled. */
     static boolean isDueOnce(TimerTask task, long time) {
-        return !repeats(task) && number(task, "state") == 1 && number(task, "nextExecutionTime") <= time;
+        return !repeats(task) && readLong(task, "state") == 1 && readLong(task, "nextExecutionTime") <= time;
     }
 
     static boolean repeats(TimerTask task) {
-        return number(task, "period") != 0;
+        return readLong(task, "period") != 0;
     }
 
-    private static long number(TimerTask task, String field) {
+    private static long readLong(TimerTask task, String field) {
         try {
             return Jdk.field(TimerTask.class, field).getLong(task);
         } catch (IllegalAccessException e) {

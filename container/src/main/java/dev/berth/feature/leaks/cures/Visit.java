@@ -9,26 +9,26 @@ final class Visit {
     /** So many times the setting bounds all waiting, which leaves room for a verdict within half a minute. */
     private static final int ALL_WAITS = 4;
 
-    final LoaderScope owner;
-    final CureEnvironment surroundings;
+    final LoaderScope scope;
+    final CureEnvironment environment;
     final CureMemory memory;
     final long deadline;
     private volatile @Nullable List<ThreadSet> own;
 
-    Visit(LoaderScope owner, CureEnvironment surroundings, CureMemory memory) {
-        this.owner = owner;
-        this.surroundings = surroundings;
+    Visit(LoaderScope scope, CureEnvironment environment, CureMemory memory) {
+        this.scope = scope;
+        this.environment = environment;
         this.memory = memory;
-        this.deadline = System.nanoTime() + surroundings.time().toNanos() * ALL_WAITS;
+        this.deadline = System.nanoTime() + environment.time().toNanos() * ALL_WAITS;
     }
 
     /** Worked out once, since it may take a walk. */
-    List<ThreadSet> ownCrews(CureContext patient) {
-        List<ThreadSet> crews = own;
-        if (crews == null) {
-            crews = new ThreadOwnership(patient).ownCrews();
-            own = crews;
+    List<ThreadSet> ownThreadSets(CureContext context) {
+        List<ThreadSet> sets = own;
+        if (sets == null) {
+            sets = new ThreadOwnership(context).ownThreadSets();
+            own = sets;
         }
-        return crews;
+        return sets;
     }
 }

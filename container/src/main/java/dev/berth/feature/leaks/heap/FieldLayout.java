@@ -22,13 +22,13 @@ import org.objectweb.asm.Type;
 
 /** The reference fields of one class: those of its instances, a superclass's first, and its static ones. */
 record FieldLayout(List<FieldSlot> fields, List<FieldSlot> statics) {
-    private static final Map<Class<?>, FieldLayout> KNOWN = Collections.synchronizedMap(new WeakHashMap<>());
+    private static final Map<Class<?>, FieldLayout> CACHE = Collections.synchronizedMap(new WeakHashMap<>());
 
     static FieldLayout of(Class<?> type) {
-        FieldLayout layout = KNOWN.get(type);
+        FieldLayout layout = CACHE.get(type);
         if (layout == null) {
             layout = read(type);
-            KNOWN.put(type, layout);
+            CACHE.put(type, layout);
         }
         return layout;
     }
@@ -54,9 +54,9 @@ record FieldLayout(List<FieldSlot> fields, List<FieldSlot> statics) {
     }
 
     /** Hands over what the object holds strongly, but only so many elements of an array. */
-    static void forEachHeld(Object holder, int elements, Consumer<Object> action) {
+    static void forEachHeld(Object holder, int maxElements, Consumer<Object> action) {
         if (holder instanceof Object[] array) {
-            for (int i = 0; i < Math.min(array.length, elements); i++) {
+            for (int i = 0; i < Math.min(array.length, maxElements); i++) {
                 Object element = array[i];
                 if (element != null) {
                     action.accept(element);
@@ -108,8 +108,8 @@ record FieldLayout(List<FieldSlot> fields, List<FieldSlot> statics) {
         ClassVisitor visitor = new ClassVisitor(Opcodes.ASM9) {
             @Override
             public @Nullable FieldVisitor visitField(
-                    int access, String name, String kind, String generic, Object value) {
-                Type held = Type.getType(kind);
+                    int access, String name, String descriptor, String generic, Object value) {
+                Type held = Type.getType(descriptor);
                 if (held.getSort() >= Type.ARRAY) {
                     long offset = Jdk.offset(type, name);
                     slots.add(new FieldSlot(

@@ -20,31 +20,31 @@ import org.jspecify.annotations.Nullable;
  * neither local variables nor references from native code. It holds all that it has seen, so drop it soon.
  */
 public final class HeapWalk {
-    private static final Duration TIME = Duration.ofSeconds(6);
-    private static final int MOST_OBJECTS = 6_000_000;
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(6);
+    private static final int MAX_OBJECTS = 6_000_000;
     private static final int BYTES_PER_OBJECT = 64;
-    private static final int MOST_ARRIVALS = 5000;
+    private static final int MAX_HITS = 5000;
 
-    private final IdentityHashMap<LoaderScope, List<Arrival>> arrivals = new IdentityHashMap<>();
-    private final IdentityHashMap<ClassLoader, List<LoaderScope>> ownersByLoader = new IdentityHashMap<>();
+    private final IdentityHashMap<LoaderScope, List<Hit>> hits = new IdentityHashMap<>();
+    private final IdentityHashMap<ClassLoader, List<LoaderScope>> targetsByLoader = new IdentityHashMap<>();
     private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final List<Object> order = new ArrayList<>();
+    private final List<Object> queue = new ArrayList<>();
     private final List<Integer> softReferences = new ArrayList<>();
-    private final Predicate<Object> open;
-    private final int elements;
-    private final long room = room();
-    private final long deadline = System.nanoTime() + TIME.toNanos();
+    private final Predicate<Object> shouldFollow;
+    private final int maxElements;
+    private final long objectLimit = objectLimit();
+    private final long deadline = System.nanoTime() + TIME_LIMIT.toNanos();
     private int[] parents = new int[1024];
     private int next;
     private boolean capped;
 
-    private record Arrival(int from, Object at) {}
+    private record Hit(int from, Object object) {}
 
     /** It looks inside roots and inside what passes {@code open}, and at so many elements of each array. */
-    public HeapWalk(Collection<LoaderScope> targets, Predicate<Object> open, int elements) {
-        targets.forEach(target -> arrivals.put(target, new ArrayList<>()));
-        this.open = open;
-        this.elements = elements;
+    public HeapWalk(Collection<LoaderScope> targets, Predicate<Object> shouldFollow, int maxElements) {
+        targets.forEach(target -> hits.put(target, new ArrayList<>()));
+        this.shouldFollow = shouldFollow;
+        this.maxElements = maxElements;
     }
 
     /** The classes of the JDK, of Berth and of these loaders. Asking for all classes would revive dying loaders. */
@@ -66,8 +66,8 @@ public final class HeapWalk {
     public HeapWalk from(Collection<?> roots) {
         for (Object root : roots) {
             seen.add(root);
-            if (!arrive(root, -1)) {
-                append(root, -1);
+            if (!recordHit(root, -1)) {
+                enqueue(root, -1);
             }
         }
         return run();
@@ -77,7 +77,7 @@ public final class HeapWalk {
     public HeapWalk softly() {
         for (int i = 0; i < softReferences.size() && !capped; i++) {
             int index = softReferences.get(i);
-            Object referent = Jdk.get(order.get(index), "referent");
+            Object referent = Jdk.get(queue.get(index), "referent");
             if (referent != null) {
                 visit(referent, index);
                 run();
@@ -97,25 +97,25 @@ public final class HeapWalk {
     }
 
     public int size() {
-        return order.size();
+        return queue.size();
     }
 
     /** The ways to what the target owns, shortest first. */
     public List<ReferencePath> trails(LoaderScope target) {
-        List<ReferencePath> trails = new ArrayList<>();
-        for (Arrival arrival : arrivals.getOrDefault(target, List.of())) {
-            List<Object> objects = new ArrayList<>(List.of(arrival.at()));
-            for (int index = arrival.from(); index >= 0; index = parents[index]) {
-                objects.add(order.get(index));
+        List<ReferencePath> paths = new ArrayList<>();
+        for (Hit hit : hits.getOrDefault(target, List.of())) {
+            List<Object> objects = new ArrayList<>(List.of(hit.object()));
+            for (int index = hit.from(); index >= 0; index = parents[index]) {
+                objects.add(queue.get(index));
             }
             Collections.reverse(objects);
-            trails.add(new ReferencePath(objects));
+            paths.add(new ReferencePath(objects));
             // Each of a long list's elements would otherwise get a copy of the way along the list.
-            if ((long) trails.size() * objects.size() > MOST_OBJECTS / 10) {
+            if ((long) paths.size() * objects.size() > MAX_OBJECTS / 10) {
                 break;
             }
         }
-        return trails;
+        return paths;
     }
 
     /** Identity, since equals may be an app's code. */
@@ -130,11 +130,11 @@ public final class HeapWalk {
     }
 
     private HeapWalk run() {
-        for (; next < order.size() && !capped; next++) {
+        for (; next < queue.size() && !capped; next++) {
             int index = next;
-            Object holder = order.get(index);
+            Object holder = queue.get(index);
             Consumer<Object> visit = held -> visit(held, index);
-            FieldLayout.forEachHeld(holder, elements, visit);
+            FieldLayout.forEachHeld(holder, maxElements, visit);
             if (holder.getClass().getClassLoader() != null) {
                 visit.accept(holder.getClass());
             }
@@ -150,27 +150,25 @@ public final class HeapWalk {
         if (isLeaf(object) || capped) {
             return;
         }
-        boolean owned = arrive(object, from);
-        if (seen.add(object) && !owned && open.test(object)) {
-            append(object, from);
+        boolean owned = recordHit(object, from);
+        if (seen.add(object) && !owned && shouldFollow.test(object)) {
+            enqueue(object, from);
         }
-        capped = seen.size() > room;
+        capped = seen.size() > objectLimit;
     }
 
-    private boolean arrive(Object object, int from) {
+    private boolean recordHit(Object object, int from) {
         ClassLoader loader = loaderOf(object);
         if (loader == null) {
             return false;
         }
-        List<LoaderScope> owners = ownersByLoader.computeIfAbsent(
+        List<LoaderScope> owners = targetsByLoader.computeIfAbsent(
                 loader,
-                key -> arrivals.keySet().stream()
-                        .filter(target -> target.owns(key))
-                        .toList());
+                key -> hits.keySet().stream().filter(target -> target.owns(key)).toList());
         for (LoaderScope owner : owners) {
-            List<Arrival> list = arrivals.get(owner);
-            if (list != null && list.size() < MOST_ARRIVALS) {
-                list.add(new Arrival(from, object));
+            List<Hit> list = hits.get(owner);
+            if (list != null && list.size() < MAX_HITS) {
+                list.add(new Hit(from, object));
             }
         }
         return !owners.isEmpty();
@@ -187,18 +185,18 @@ public final class HeapWalk {
         return (object instanceof Class<?> type ? type : object.getClass()).getClassLoader();
     }
 
-    private void append(Object object, int from) {
-        if (order.size() == parents.length) {
+    private void enqueue(Object object, int from) {
+        if (queue.size() == parents.length) {
             parents = Arrays.copyOf(parents, 2 * parents.length);
         }
-        parents[order.size()] = from;
-        order.add(object);
+        parents[queue.size()] = from;
+        queue.add(object);
     }
 
     /** At most half of the heap that is free. */
-    private static long room() {
+    private static long objectLimit() {
         Runtime runtime = Runtime.getRuntime();
         long free = runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
-        return Math.min(MOST_OBJECTS, free / 2 / BYTES_PER_OBJECT);
+        return Math.min(MAX_OBJECTS, free / 2 / BYTES_PER_OBJECT);
     }
 }

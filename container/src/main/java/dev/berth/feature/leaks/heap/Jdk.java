@@ -70,12 +70,12 @@ public final class Jdk {
     }
 
     /** Writes the field only if it still refers to what was seen there. */
-    public static boolean replace(Object holder, String field, Object seen, @Nullable Object value) {
-        return replace(holder, slot(holder, field), seen, value);
+    public static boolean replace(Object holder, String field, Object expected, @Nullable Object value) {
+        return replace(holder, slot(holder, field), expected, value);
     }
 
-    static boolean replace(Object holder, FieldSlot slot, Object seen, @Nullable Object value) {
-        return Boolean.TRUE.equals(call(UNSAFE, "compareAndSetReference", holder, slot.offset(), seen, value));
+    static boolean replace(Object holder, FieldSlot slot, Object expected, @Nullable Object value) {
+        return Boolean.TRUE.equals(call(UNSAFE, "compareAndSetReference", holder, slot.offset(), expected, value));
     }
 
     /** Writes a static long, even a final one. */

@@ -42,7 +42,7 @@ public final class LiveThreads {
     }
 
     /** What a thread was made with: its task and the fields of its subclass, but nothing that it inherited. */
-    public static Object[] makings(Thread thread) {
+    public static Object[] taskAndFields(Thread thread) {
         return Stream.concat(Stream.of(thread, task(thread)), subclassFields(thread).stream())
                 .toArray();
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what belongs to one loader. Loaders below it, such as those of its JSP pages and scripts, count as it. */
 public record LoaderScope(ClassLoader loader) {
-    private static final int NEARBY = 400;
+    private static final int SEARCH_LIMIT = 400;
 
     /** Whether this is the loader, one of its classes, or an instance of one. */
     public boolean owns(@Nullable Object object) {
@@ -30,17 +30,17 @@ public record LoaderScope(ClassLoader loader) {
         if (object == null || owns(object) || !Jdk.defines(object.getClass())) {
             return owns(object);
         }
-        List<Object> parts =
-                NearbyObjects.of(object, NEARBY, part -> Jdk.defines(part.getClass()) && !(part instanceof Executor));
+        List<Object> parts = NearbyObjects.of(
+                object, SEARCH_LIMIT, part -> Jdk.defines(part.getClass()) && !(part instanceof Executor));
         return parts.stream().anyMatch(this::owns)
                 && parts.stream()
                         .allMatch(part -> owns(part) || Jdk.defines(part.getClass()) || part instanceof ClassLoader);
     }
 
     /** Whether something owned is close by, whoever else's objects lie between. */
-    public boolean isNear(@Nullable Object object) {
+    public boolean isReachableFrom(@Nullable Object object) {
         return object != null
-                && NearbyObjects.of(object, NEARBY, part -> !owns(part)).stream()
+                && NearbyObjects.of(object, SEARCH_LIMIT, part -> !owns(part)).stream()
                         .anyMatch(this::owns);
     }
 

@@ -16,7 +16,7 @@ public final class NearbyObjects {
     private NearbyObjects() {}
 
     /** The object and what it holds, strongly or softly, nearest first. It looks inside only what passes the test. */
-    public static List<Object> of(Object start, int limit, Predicate<Object> open) {
+    public static List<Object> of(Object start, int limit, Predicate<Object> shouldFollow) {
         List<Object> found = new ArrayList<>(List.of(start));
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         seen.add(start);
@@ -27,7 +27,7 @@ public final class NearbyObjects {
         };
         for (int i = 0; i < found.size() && found.size() < limit; i++) {
             Object each = found.get(i);
-            if (!isHub(each) && open.test(each)) {
+            if (!isJvmWide(each) && shouldFollow.test(each)) {
                 FieldLayout.forEachHeld(each, 16 * limit, add);
                 Object soft = each instanceof SoftReference ? Jdk.get(each, "referent") : null;
                 if (soft != null) {
@@ -46,7 +46,7 @@ public final class NearbyObjects {
     }
 
     /** These lead to the whole JVM, and are part of no object that refers to them. */
-    private static boolean isHub(Object object) {
+    private static boolean isJvmWide(Object object) {
         return object instanceof Class
                 || object instanceof ClassLoader
                 || object instanceof Module

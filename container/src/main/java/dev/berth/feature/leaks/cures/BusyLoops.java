@@ -9,24 +9,25 @@ import java.lang.reflect.Field;
  * A loop that keeps its interrupt set and carries on can never wait again, and would take a core from every other app.
  * Such a thread has the interrupt withdrawn.
  */
-final class Spinning {
+final class BusyLoops {
     /** A thread that interrupts itself again has the flag set for only part of each turn. */
-    private static final int TRIES = 20_000;
+    private static final int CLEARS_PER_ROUND = 20_000;
 
-    private Spinning() {}
+    private BusyLoops() {}
 
-    static void calm(CureContext patient, Thread thread) throws InterruptedException, IllegalAccessException {
-        ThreadMXBean clock = ManagementFactory.getThreadMXBean();
-        long used = clock.getThreadCpuTime(thread.getId());
+    static void withdrawInterrupt(CureContext context, Thread thread)
+            throws InterruptedException, IllegalAccessException {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        long cpuTime = threads.getThreadCpuTime(thread.getId());
         if (thread.getState() != Thread.State.RUNNABLE
-                || !patient.await(
-                        patient.time().dividedBy(10),
-                        () -> used < 0 || clock.getThreadCpuTime(thread.getId()) > used)) {
+                || !context.await(
+                        context.time().dividedBy(10),
+                        () -> cpuTime < 0 || threads.getThreadCpuTime(thread.getId()) > cpuTime)) {
             return;
         }
         Field flag = Jdk.field(Thread.class, "interrupted");
         for (int round = 0; round < 100; round++) {
-            for (int i = 0; i < TRIES; i++) {
+            for (int i = 0; i < CLEARS_PER_ROUND; i++) {
                 flag.setBoolean(thread, false);
             }
             Thread.sleep(5);
