@@ -21,14 +21,14 @@ import org.jspecify.annotations.Nullable;
 abstract class BerthSessionHandler extends SessionHandler {
     final ConcurrentMap<String, ManagedSession> sessions = new ConcurrentHashMap<>();
     final SessionHandOver generations;
-    final Packing packing;
+    final SessionCodec codec;
 
     private volatile @Nullable SlowRequests draining;
     private volatile boolean retired;
 
     BerthSessionHandler(String name, WebAppContext context, SessionHandOver generations) {
         this.generations = generations;
-        packing = new Packing(name, context);
+        codec = new SessionCodec(name, context);
         setHttpOnly(true);
         setSameSite(HttpCookie.SameSite.LAX);
         setMaxInactiveInterval((int) TimeUnit.MINUTES.toSeconds(30));
@@ -117,7 +117,7 @@ abstract class BerthSessionHandler extends SessionHandler {
     final LiveSession adopt(LiveSession session) {
         try (AutoLock ignored = session.lock()) {
             getSessionCache().add(session.getId(), session);
-            packing.activate(session);
+            codec.activate(session);
         } catch (Exception e) {
             throw new IllegalStateException(e);
         }

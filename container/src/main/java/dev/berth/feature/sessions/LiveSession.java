@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A session in one generation. */
 class LiveSession extends ManagedSession {
     /** Attributes that this generation cannot read, and keeps for one that can. */
-    final Map<String, SerializedAttributes.Attribute> unread = new ConcurrentHashMap<>();
+    final Map<String, SerializedAttributes.Attribute> unreadable = new ConcurrentHashMap<>();
 
     private volatile boolean lapsed;
 
@@ -45,7 +45,7 @@ class LiveSession extends ManagedSession {
     @Override
     public @Nullable Object setAttribute(String name, @Nullable Object value) {
         Object old = super.setAttribute(name, value);
-        unread.remove(name);
+        unreadable.remove(name);
         return old;
     }
 }

@@ -31,18 +31,18 @@ final class MemorySessionHandler extends BerthSessionHandler {
             return here;
         }
         LiveSession session = create(packed.withoutAttributes());
-        packing.unpack(packed.attributes(), session);
+        codec.deserialize(packed.attributes(), session);
         // An old generation only borrows a session, and must give back what a newer one put there.
         if (generations.serves(this)) {
-            session.unread.clear();
+            session.unreadable.clear();
         }
         return adopt(session);
     }
 
     @Override
     void putAway(LiveSession session) {
-        packing.passivate(session);
-        shelf.put(packing.pack(session));
+        codec.passivate(session);
+        shelf.put(codec.serialize(session));
     }
 
     @Override

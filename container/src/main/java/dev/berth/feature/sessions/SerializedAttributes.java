@@ -12,18 +12,19 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The stored form of a session's attributes. Each is serialised alone, so that one that cannot be read takes no other
- * with it. Those that share objects are also serialised together, so that they still do afterwards.
+ * The stored form of a session's attributes. Each is serialised alone, so that one that cannot be read does not affect
+ * the others. Attributes that share an object are also serialised together, so that they still share it when they are
+ * read back.
  *
- * @param together one stream of the attributes that share, in the order of the list
+ * @param together one object stream of the attributes that share objects, in the order of the list
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 record SerializedAttributes(List<Attribute> list, byte[] together) {
     private static final int FORMAT = 1;
 
     record Attribute(String name, String type, boolean shares, byte[] alone) {
-        Attribute sharing(boolean now) {
-            return new Attribute(name, type, now, alone);
+        Attribute withShares(boolean value) {
+            return new Attribute(name, type, value, alone);
         }
     }
 

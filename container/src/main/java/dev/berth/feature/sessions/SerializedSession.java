@@ -2,7 +2,10 @@ package dev.berth.feature.sessions;
 
 import org.eclipse.jetty.session.SessionData;
 
-/** A session with no tie to any loader. Times are in milliseconds, and the attributes are as {@link Packer} made them. */
+/**
+ * A session that refers to no class loader. Times are in milliseconds, and the attributes are the bytes of {@link
+ * SerializedAttributes}.
+ */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 record SerializedSession(
         String id, long created, long accessed, long lastAccessed, long maxInactive, long expiry, byte[] attributes) {

@@ -11,7 +11,7 @@ final class StoredSession extends LiveSession {
     private final AtomicLong snapshots = new AtomicLong();
     private final Object writing = new Object();
     private final SessionTable table;
-    private final Packing packing;
+    private final SessionCodec codec;
 
     /** What the database has; null before the first save and after the end. */
     private @Nullable Row stored;
@@ -22,13 +22,13 @@ final class StoredSession extends LiveSession {
     StoredSession(BerthSessionHandler keeper, SessionData data, SessionTable table) {
         super(keeper, data);
         this.table = table;
-        packing = keeper.packing;
+        codec = keeper.codec;
     }
 
     /** Packs the session afresh as the mark of "unchanged", since a map that was read back may give other bytes. */
     void fill(Row row) {
-        packing.unpack(row.session().attributes(), this);
-        Row unchanged = new Row(packing.pack(this), row.version());
+        codec.deserialize(row.session().attributes(), this);
+        Row unchanged = new Row(codec.serialize(this), row.version());
         synchronized (writing) {
             stored = unchanged;
         }
@@ -49,9 +49,9 @@ final class StoredSession extends LiveSession {
         }
         // No lock is held while the app's objects are serialised, since they may take locks of the app's.
         long snapshot = snapshots.incrementAndGet();
-        packing.passivate(this);
-        SerializedSession now = packing.pack(this);
-        packing.activate(this);
+        codec.passivate(this);
+        SerializedSession now = codec.serialize(this);
+        codec.activate(this);
         synchronized (writing) {
             if (snapshot > storedSnapshot && !isInvalidOrInvalidating()) {
                 write(now);

@@ -1,5 +1,6 @@
 package dev.berth.feature.sessions;
 
+import static dev.berth.feature.sessions.SessionCodecTest.values;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +13,8 @@ import java.util.Map;
 import org.eclipse.jetty.util.Fields;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What format 1 wrote, byte for byte. Every later release must pass these tests with the samples unchanged. */
 class FormatTest {
@@ -38,6 +41,8 @@ class FormatTest {
             + "0000000000000001" + "0000000000000003" + "0000000000000002" + "0000000000000004" + "0000000000000007"
             + "0000011d" + ATTRIBUTES;
 
+    private final SessionCodec codec = SessionCodecTest.codec(ClassLoader.getPlatformClassLoader());
+
     @TempDir
     Path folder;
 
@@ -52,57 +57,66 @@ class FormatTest {
                         session.maxInactive(),
                         session.expiry()))
                 .containsExactly(1L, 2L, 3L, 4L, 7L);
-        Map<String, Object> values = unpack(session.attributes());
+        Map<String, Object> values = values(deserialize(session.attributes()));
         assertThat(values.get("cart")).isEqualTo(List.of("tea")).isSameAs(values.get("basket"));
         assertThat(folder).isEmptyDirectory();
     }
 
     @Test
-    void aFormThatAwaitsALoginOpens() throws IOException {
-        Fields form = (Fields) unpack(HexFormat.of().parseHex(FORM)).get("form");
+    void aFormThatAwaitsALoginOpens() {
+        Fields form =
+                (Fields) values(deserialize(HexFormat.of().parseHex(FORM))).get("form");
 
         assertThat(form.getValues("k")).containsExactly("v");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {ATTRIBUTES, FORM})
+    void attributesAreWrittenInFormatOne(String sample) {
+        byte[] bytes = HexFormat.of().parseHex(sample);
+
+        assertThat(codec.serialize(deserialize(bytes)).attributes()).isEqualTo(bytes);
+    }
+
     @Test
     void aFileOfALaterFormatIsSetAsideAndNotDeleted() throws IOException {
-        DetachedSessions shelf = restored(FILE.replace(hex("sessions 1"), hex("sessions 2")));
+        DetachedSessions detached = restored(FILE.replace(hex("sessions 1"), hex("sessions 2")));
 
-        assertThat(shelf.size()).isZero();
+        assertThat(detached.size()).isZero();
         assertThat(folder).isDirectoryContaining("glob:**/unreadable-*.bin");
     }
 
     @Test
     void aFileThatIsCutShortGivesItsWholeSessions() throws IOException {
-        DetachedSessions shelf = restored(FILE.replace("000000010002", "000000020002") + "0002");
+        DetachedSessions detached = restored(FILE.replace("000000010002", "000000020002") + "0002");
 
-        assertThat(shelf.take("ID")).isNotNull();
+        assertThat(detached.take("ID")).isNotNull();
         assertThat(folder).isDirectoryContaining("glob:**/unreadable-*.bin");
     }
 
     @Test
     void sessionsThatCannotBeSavedStayInMemory() throws IOException {
-        DetachedSessions shelf = restored(FILE);
+        DetachedSessions detached = restored(FILE);
         Files.createDirectories(folder.resolve("sessions.new/in-the-way"));
 
-        shelf.save(true);
-        shelf.restore();
+        detached.save(true);
+        detached.restore();
 
-        assertThat(shelf.take("ID")).isNotNull();
+        assertThat(detached.take("ID")).isNotNull();
     }
 
     private DetachedSessions restored(String hex) throws IOException {
-        DetachedSessions shelf = new DetachedSessions(
+        DetachedSessions detached = new DetachedSessions(
                 "shop",
                 Files.write(folder.resolve("sessions.bin"), HexFormat.of().parseHex(hex)));
-        shelf.restore();
-        return shelf;
+        detached.restore();
+        return detached;
     }
 
-    private static Map<String, Object> unpack(byte[] bytes) throws IOException {
-        return new Unpacker(
-                        SerializedAttributes.from(bytes), ClassLoader.getPlatformClassLoader(), new Losses("shop#1"))
-                .values;
+    private LiveSession deserialize(byte[] attributes) {
+        LiveSession session = SessionCodecTest.emptySession();
+        codec.deserialize(attributes, session);
+        return session;
     }
 
     private static String hex(String text) {

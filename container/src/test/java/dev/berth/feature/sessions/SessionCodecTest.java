@@ -12,13 +12,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.eclipse.jetty.ee11.servlet.SessionHandler;
+import org.eclipse.jetty.ee11.webapp.WebAppContext;
+import org.eclipse.jetty.session.SessionData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Attributes go from one loader to another, in which a class may have changed. */
-class PackerTest {
+class SessionCodecTest {
     private static final String BOX = """
             public class Box implements Serializable, java.util.function.Function<Object, Object> {
                 private static final long serialVersionUID = 1;
@@ -31,8 +34,6 @@ class PackerTest {
                 public String toString() { return "box of " + inside; }
                 /* more */
             }""";
-
-    private final Losses losses = new Losses("shop#1");
 
     @TempDir
     Path folder;
@@ -52,31 +53,33 @@ class PackerTest {
         String[] edit = change.split("->", -1);
         List<String> shared = new ArrayList<>();
 
-        Unpacker read = pass(Map.of("a", shared, "b", box("tea"), "c", shared), BOX.replace(edit[0], edit[1]));
+        LiveSession read = pass(Map.of("a", shared, "b", box("tea"), "c", shared), BOX.replace(edit[0], edit[1]));
 
-        assertThat(read.values).containsOnlyKeys("a", "c");
-        assertThat(read.values.get("a")).isSameAs(read.values.get("c"));
-        assertThat(read.unread).containsOnlyKeys("b");
+        assertThat(values(read)).containsOnlyKeys("a", "c");
+        assertThat(values(read).get("a")).isSameAs(values(read).get("c"));
+        assertThat(read.unreadable).containsOnlyKeys("b");
     }
 
     @Test
     void whatAChangedClassSharedIsStillSharedByTheOthers() throws Exception {
         List<String> shared = new ArrayList<>(List.of("tea"));
 
-        Unpacker read = pass(Map.of("a", box(shared), "b", shared, "c", shared), BOX.replace("UID = 1", "UID = 2"));
+        LiveSession read = pass(Map.of("a", box(shared), "b", shared, "c", shared), BOX.replace("UID = 1", "UID = 2"));
 
-        assertThat(read.values).containsOnlyKeys("b", "c");
-        assertThat(read.values.get("b")).isEqualTo(shared).isSameAs(read.values.get("c"));
+        assertThat(values(read)).containsOnlyKeys("b", "c");
+        assertThat(values(read).get("b"))
+                .isEqualTo(shared)
+                .isSameAs(values(read).get("c"));
     }
 
     @Test
     void aClassWithAFixedVersionMayGainFields() throws Exception {
         List<String> shared = new ArrayList<>();
 
-        Unpacker read = pass(Map.of("box", box(shared), "list", shared), BOX.replace("/* more */", "long added;"));
+        LiveSession read = pass(Map.of("box", box(shared), "list", shared), BOX.replace("/* more */", "long added;"));
 
-        ((List<?>) read.values.get("list")).add(null);
-        assertThat(read.values.get("box")).hasToString("box of [null]");
+        ((List<?>) values(read).get("list")).add(null);
+        assertThat(values(read).get("box")).hasToString("box of [null]");
     }
 
     @Test
@@ -86,9 +89,9 @@ class PackerTest {
             deep = new ArrayList<>(List.of(deep));
         }
 
-        Unpacker read = pass(Map.of("plain", new Object(), "inner", box(new Object()), "deep", deep, "n", 1), BOX);
+        LiveSession read = pass(Map.of("plain", new Object(), "inner", box(new Object()), "deep", deep, "n", 1), BOX);
 
-        assertThat(read.values).isEqualTo(Map.of("n", 1));
+        assertThat(values(read)).isEqualTo(Map.of("n", 1));
     }
 
     @Test
@@ -103,9 +106,9 @@ class PackerTest {
                     }
                 }""";
 
-        Unpacker read = pass(Map.of("proxy", box(source, "tea")), source.replace("old ", "new "));
+        LiveSession read = pass(Map.of("proxy", box(source, "tea")), source.replace("old ", "new "));
 
-        assertThat(read.values.get("proxy").toString()).isEqualTo("new tea");
+        assertThat(values(read).get("proxy").toString()).isEqualTo("new tea");
     }
 
     private Object box(Object inside) throws Exception {
@@ -118,9 +121,27 @@ class PackerTest {
         return ((Function<Object, Object>) box).apply(inside);
     }
 
-    private Unpacker pass(Map<String, Object> attributes, String newSource) throws IOException {
-        byte[] bytes = Packer.pack(attributes, List.of(), losses);
-        return new Unpacker(SerializedAttributes.from(bytes), loader(newSource), losses);
+    private LiveSession pass(Map<String, Object> attributes, String newSource) throws IOException {
+        SessionCodec codec = codec(loader(newSource));
+        LiveSession written = emptySession();
+        written.getSessionData().putAllAttributes(attributes);
+        LiveSession read = emptySession();
+        codec.deserialize(codec.serialize(written).attributes(), read);
+        return read;
+    }
+
+    static SessionCodec codec(ClassLoader loader) {
+        WebAppContext context = new WebAppContext();
+        context.setClassLoader(loader);
+        return new SessionCodec("shop#1", context);
+    }
+
+    static LiveSession emptySession() {
+        return new LiveSession(new SessionHandler(), new SessionData("ID", "", "", 0, 0, 0, -1));
+    }
+
+    static Map<String, Object> values(LiveSession session) {
+        return session.getSessionData().getAllAttributes();
     }
 
     private ClassLoader loader(String source) throws IOException {
