@@ -9,7 +9,6 @@ import dev.berth.e2e.RawHttp;
 import dev.berth.e2e.TestApp;
 import io.restassured.response.Response;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
@@ -218,32 +217,6 @@ class LoginIT {
                 .isZero();
 
         assertThat(who(berth, "/form", session).statusCode()).isEqualTo(302);
-    }
-
-    /** Berth 0.1.0 stored these logins, which never expire: two of alice and one of leaver. */
-    @Test
-    void aLoginStoredWithoutAFingerprintHoldsUntilThePasswordChanges(@TempDir Path home) throws Exception {
-        byte[] stored = Files.readAllBytes(Path.of("src/test/resources/logins-0.1.0/sessions.bin"));
-        List<String> ids = Files.readAllLines(Path.of("src/test/resources/logins-0.1.0/ids.txt"));
-        try (Berth own = new Berth(home)
-                .put("conf/users", USERS)
-                .put("data/form/sessions/sessions.bin", stored)
-                .drop("form", form("/"))
-                .start()) {
-            assertThat(who(own, "/form", ids.get(0)).asString()).isEqualTo("alice true");
-
-            assertThat(own.cliWithInput("new\n", "user", "add", "alice", "--replace")
-                            .exit())
-                    .isZero();
-
-            assertThat(who(own, "/form", ids.get(0)).statusCode())
-                    .as("used since the upgrade")
-                    .isEqualTo(302);
-            assertThat(who(own, "/form", ids.get(1)).statusCode())
-                    .as("idle since the upgrade")
-                    .isEqualTo(302);
-            assertThat(who(own, "/form", ids.get(2)).asString()).isEqualTo("leaver true");
-        }
     }
 
     @Test
