@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import org.eclipse.jetty.http.HttpTester;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -39,6 +40,10 @@ class RedeployIT {
 
     private static CompletableFuture<String> later(String path) {
         return supplyAsync(() -> berth.text(path), job -> new Thread(job).start());
+    }
+
+    private static String request(String path) {
+        return "GET " + path + " HTTP/1.1\r\nHost: localhost\r\n\r\n";
     }
 
     @Test
@@ -97,7 +102,7 @@ class RedeployIT {
     void anIdleKeepAliveConnectionDoesNotHoldTheOldLoader() throws Exception {
         berth.drop("idle", TestApp.version("v1")).awaitText("/idle/version", "v1");
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), berth.port())) {
-            byte[] request = "GET /idle/version HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(UTF_8);
+            byte[] request = request("/idle/version").getBytes(UTF_8);
             HttpTester.Input input = HttpTester.from(socket.getInputStream());
             socket.getOutputStream().write(request);
             assertThat(HttpTester.parseResponse(input).getContent()).isEqualTo("v1");
@@ -127,12 +132,19 @@ class RedeployIT {
         Gate gate = new Gate(berth);
         berth.drop("first", TestApp.version("v1").onStart(gate.code()));
         gate.awaitReached();
-        var held = later("/first/version");
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), berth.port())) {
+            HttpTester.Input input = HttpTester.from(socket.getInputStream());
+            // One small write is read as a whole, so the first answer proves that Berth has the second request too.
+            socket.getOutputStream().write((request("/") + request("/first/version")).getBytes(UTF_8));
+            assertThat(HttpTester.parseResponse(input).getContent()).isEqualTo("root");
+            var held = new FutureTask<>(() -> HttpTester.parseResponse(input).getContent());
+            new Thread(held).start();
 
-        berth.drop("other", TestApp.version("other")).awaitText("/other/version", "other");
-        assertThat(held).isNotDone();
-        gate.open();
-        assertThat(held.get()).isEqualTo("v1");
+            berth.drop("other", TestApp.version("other")).awaitText("/other/version", "other");
+            assertThat(held).isNotDone();
+            gate.open();
+            assertThat(held.get()).isEqualTo("v1");
+        }
     }
 
     @Test

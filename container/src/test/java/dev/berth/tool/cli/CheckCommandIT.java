@@ -57,7 +57,7 @@ class CheckCommandIT {
 
         assertThat(result.out())
                 .contains("needed the cure timers: stopping timer \"sweeper\"", "Call Timer.cancel", "shop#1 unloaded");
-        assertThat(result.exit()).isOne();
+        assertFailed(result, "with --strict, an app must need no cure");
     }
 
     @Test
@@ -78,20 +78,24 @@ class CheckCommandIT {
         Result result = berth.cli("check", "shop##7.war", "--get", "/style");
 
         assertThat(result.out()).contains("static lib.Styles.current -> app.Pages   <-- likely culprit");
-        assertThat(result.exit()).isOne();
+        assertFailed(result, "the app does not unload");
     }
 
     @Test
     void aServerErrorFails() throws Exception {
         Result result = berth.cli("check", "shop##7.war", "--get", "/broken", "--get", "/");
 
-        assertThat(result.out()).contains("GET /broken: 500", "GET /: 202", "failed: a request failed");
-        assertThat(result.exit()).isOne();
+        assertThat(result.out()).contains("GET /broken: 500", "GET /: 202");
+        assertFailed(result, "a request failed");
     }
 
     @Test
     void anAppThatEndsTheProcessFails() throws Exception {
-        assertThat(berth.cli("check", "shop##7.war", "--get", "/exit").exit()).isOne();
+        Result result = berth.cli("check", "shop##7.war", "--get", "/exit");
+
+        assertThat(result.err()).contains("the app prints", "The check was ended before its verdict");
+        assertThat(result.out()).isEmpty();
+        assertThat(result.exit()).isOne();
     }
 
     @Test
@@ -104,7 +108,10 @@ class CheckCommandIT {
 
         Result result = berth.cli("check", "bad.war");
 
-        assertThat(result.err()).contains("no database");
+        assertThat(result.err())
+                .contains("Its start failed", "IllegalStateException: no database")
+                .doesNotContain("before its verdict");
+        assertThat(result.out()).isEmpty();
         assertThat(result.exit()).isOne();
     }
 
@@ -134,5 +141,11 @@ class CheckCommandIT {
 
         assertThat(result.err()).contains("give a path within the app");
         assertThat(result.exit()).isEqualTo(2);
+    }
+
+    /** A crash exits with 1 too, so the report must end with the reason. */
+    private static void assertFailed(Result result, String reason) {
+        assertThat(result.out().lines()).as(result.all()).last().isEqualTo("failed: " + reason);
+        assertThat(result.exit()).isOne();
     }
 }
