@@ -1,11 +1,11 @@
 package dev.berth.core.snapshot;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.berth.core.watch.Folders;
 import dev.berth.core.watch.Listing;
 import dev.berth.e2e.Berth;
+import dev.berth.e2e.Prerequisites;
 import dev.berth.e2e.TestApp;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -132,7 +132,7 @@ class KeepingIT {
     /** A limit on the size of files makes writes fail as a full disk does, and needs no privilege. */
     @Test
     void aFullDiskFailsThatDeploymentCleanly() throws Exception {
-        assumeTrue(Files.exists(PRLIMIT), "prlimit is not installed");
+        Prerequisites.require(Files.exists(PRLIMIT), "prlimit is not installed");
         berth.drop("shop", shop("v1")).start();
         limitFileSize("1000000:");
         TestApp large = shop("v2").file("large.bin", new byte[2_000_000]);
@@ -147,7 +147,7 @@ class KeepingIT {
 
     @Test
     void openFilesAndDiskUseStayFlatOverRedeploys() throws Exception {
-        assumeTrue(Files.exists(Path.of("/proc/self/fd")), "there is no /proc");
+        Prerequisites.require(Files.exists(Path.of("/proc/self/fd")), "there is no /proc");
         berth.start();
         redeploy(1, 5);
         long open = openFiles();
@@ -162,7 +162,7 @@ class KeepingIT {
 
     @Test
     void accentsWorkUnderUtf8AndAreNamedAsTheCauseUnderPosix() throws Exception {
-        assumeTrue(System.getProperty("os.name").equals("Linux"), "only Linux spells names by the locale");
+        Prerequisites.require(System.getProperty("os.name").equals("Linux"), "only Linux spells names by the locale");
         berth.drop("staged", shop("v1"))
                 .drop("plain", shop("v1"))
                 .drop("inner", shop("v1").file("\u00e9.txt", "e"));

@@ -1,9 +1,9 @@
 package dev.berth.feature.sessions;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.berth.e2e.Berth;
+import dev.berth.e2e.Prerequisites;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -32,14 +32,8 @@ final class Programs {
                 .map(folder -> folder.resolve(name))
                 .filter(Files::isExecutable)
                 .findFirst();
-        if (found.isEmpty()) {
-            String message = name + " is not installed; on Debian, run: apt-get install nginx postgresql";
-            assertThat(System.getenv("BERTH_TESTS_NEED_ALL"))
-                    .withFailMessage(message)
-                    .isNull();
-            System.err.println("Skipping the tests of several machines: " + message);
-            abort(message);
-        }
+        Prerequisites.require(
+                found.isPresent(), name + " is not installed; on Debian, run: apt-get install nginx postgresql");
         return found.orElseThrow();
     }
 

@@ -1,9 +1,9 @@
 package dev.berth.tool.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.berth.e2e.Berth;
+import dev.berth.e2e.Prerequisites;
 import java.io.File;
 import java.util.Base64;
 import java.util.List;
@@ -139,14 +139,7 @@ final class Browser implements AutoCloseable {
     }
 
     private static void require(boolean installed) {
-        String missing = "The test of the admin page needs chromium and chromedriver on the PATH.";
-        assertThat(installed || System.getenv("BERTH_TESTS_NEED_ALL") == null)
-                .as(missing)
-                .isTrue();
-        if (!installed) {
-            System.err.println(missing + " It is skipped.");
-        }
-        assumeTrue(installed, missing);
+        Prerequisites.require(installed, "the admin page's tests need chromium and chromedriver on the PATH");
     }
 
     private static Optional<File> onPath(String... names) {
