@@ -11,15 +11,18 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.Timeout;
 
 /** Run by `mvn -Pbenchmark verify`, and described in docs/performance.md. It reports times and asserts none. */
 @TestMethodOrder(MethodOrderer.MethodName.class)
+@Timeout(value = 1, unit = TimeUnit.DAYS, threadMode = Timeout.ThreadMode.SAME_THREAD)
 class BerthBenchmark {
     private static final List<String> PARTS =
             List.of(System.getProperty("parts", "compare,soak,growth").split(",", -1));
