@@ -1,6 +1,7 @@
 package dev.berth.feature.leaks.cures;
 
 import dev.berth.core.config.Words;
+import dev.berth.core.verdict.AppliedCure;
 import dev.berth.feature.leaks.heap.HeapWalk;
 import dev.berth.feature.leaks.heap.LoaderScope;
 import java.time.Duration;
@@ -8,32 +9,55 @@ import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiConsumer;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** A retired loader as one cure sees it. */
+/** What one cure works with during one pass over a retired loader: what the app owns, and ways to wait and report. */
 final class CureContext {
+    /** All waits of a pass together last at most this many times cure-time, so a verdict comes within half a minute. */
+    private static final int TOTAL_WAIT_FACTOR = 4;
+
     private static final int MAX_NAMES = 3;
 
+    final String cureName;
     final LoaderScope scope;
     final CureEnvironment environment;
     final CureMemory memory;
-    private final Visit visit;
-    private final BiConsumer<String, String> report;
+    private final long deadline;
+    private final AtomicReference<@Nullable List<ThreadSet>> ownThreadSets;
     private final IdentityHashMap<Object, Boolean> results = new IdentityHashMap<>();
-    private final AtomicBoolean progressed = new AtomicBoolean();
+    // True at first, so that no cure is charged with the time for which the one before it stalled.
+    private final AtomicBoolean progressed = new AtomicBoolean(true);
 
-    CureContext(Visit visit, BiConsumer<String, String> report) {
-        this.scope = visit.scope;
-        this.environment = visit.environment;
-        this.memory = visit.memory;
-        this.visit = visit;
-        this.report = report;
+    private CureContext(
+            String cureName,
+            LoaderScope scope,
+            CureEnvironment environment,
+            CureMemory memory,
+            long deadline,
+            AtomicReference<@Nullable List<ThreadSet>> ownThreadSets) {
+        this.cureName = cureName;
+        this.scope = scope;
+        this.environment = environment;
+        this.memory = memory;
+        this.deadline = deadline;
+        this.ownThreadSets = ownThreadSets;
+    }
+
+    /** Returns a context for each of the cures. They share one deadline and one list of the app's threads. */
+    static List<CureContext> forPass(
+            List<String> cureNames, LoaderScope scope, CureEnvironment environment, CureMemory memory) {
+        long deadline = System.nanoTime() + environment.time().toNanos() * TOTAL_WAIT_FACTOR;
+        AtomicReference<@Nullable List<ThreadSet>> ownThreadSets = new AtomicReference<>();
+        return cureNames.stream()
+                .map(name -> new CureContext(name, scope, environment, memory, deadline, ownThreadSets))
+                .toList();
     }
 
     /** The action completes "after ...". The advice is a sentence, or empty where the app did nothing wrong. */
     void report(String action, String advice) {
-        report.accept(action, advice);
+        memory.applied.add(new AppliedCure(cureName, action, advice));
     }
 
     /** Reports as {@code removing JDBC driver a} or {@code removing 5 JDBC drivers (a, b, c, ...)}, if there are any. */
@@ -48,9 +72,14 @@ final class CureContext {
         }
     }
 
-    /** The threads that are the generation's own, and so may be stopped. */
+    /** The threads that the app owns, and that a cure may stop. Found once in a pass, as it may take a heap walk. */
     List<ThreadSet> ownThreadSets() {
-        return visit.ownThreadSets(this);
+        List<ThreadSet> sets = ownThreadSets.get();
+        if (sets == null) {
+            sets = new ThreadOwnership(this).ownThreadSets();
+            ownThreadSets.set(sets);
+        }
+        return sets;
     }
 
     boolean isOwn(Thread thread) {
@@ -73,7 +102,7 @@ final class CureContext {
         long end = System.nanoTime() + timeout.toNanos();
         while (!condition.getAsBoolean()) {
             noteProgress();
-            if (System.nanoTime() - end > 0 || System.nanoTime() - visit.deadline > 0) {
+            if (System.nanoTime() - end > 0 || System.nanoTime() - deadline > 0) {
                 return false;
             }
             Thread.sleep(5);

@@ -1,8 +1,11 @@
 package dev.berth.feature.leaks.cures;
 
+import dev.berth.core.verdict.AppliedCure;
 import java.lang.ref.WeakReference;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
 
 /** What cures remember of a retired loader from one visit to the next, without holding it. */
@@ -10,8 +13,13 @@ final class CureMemory {
     /** A JVM-wide default that the generation once set, and the value from before that. */
     record Superseded(JvmDefault which, WeakReference<Object> value, WeakReference<@Nullable Object> earlier) {}
 
+    final Set<AppliedCure> applied = new CopyOnWriteArraySet<>();
     final List<Superseded> superseded = new CopyOnWriteArrayList<>();
     private final List<WeakReference<Object>> handled = new CopyOnWriteArrayList<>();
+
+    void addSuperseded(JvmDefault which, Object value, @Nullable Object earlier) {
+        superseded.add(new Superseded(which, new WeakReference<>(value), new WeakReference<>(earlier)));
+    }
 
     /** True only the first time, so that nothing is waited for or reported twice. */
     boolean markHandled(Object object) {

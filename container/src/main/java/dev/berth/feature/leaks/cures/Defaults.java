@@ -3,7 +3,6 @@ package dev.berth.feature.leaks.cures;
 import dev.berth.feature.leaks.heap.HeapWalk;
 import dev.berth.feature.leaks.heap.ReferencePath;
 import java.io.PrintStream;
-import java.lang.ref.WeakReference;
 import java.util.List;
 
 /** Puts back the earlier value of each JVM-wide default that is still the generation's. */
@@ -17,8 +16,7 @@ final class Defaults implements Cure {
             if (value != null && JvmDefault.isOwnedBy(context.scope, value)) {
                 Object earlier = context.environment.defaults().earlier(each, context.scope);
                 each.replace(value, earlier);
-                context.memory.superseded.add(
-                        new CureMemory.Superseded(each, new WeakReference<>(value), new WeakReference<>(earlier)));
+                context.memory.addSuperseded(each, value, earlier);
                 context.report("restoring " + each, ADVICE);
                 if (value instanceof PrintStream stream) {
                     stream.flush();

@@ -2,7 +2,6 @@ package dev.berth.feature.leaks.cures;
 
 import dev.berth.feature.leaks.heap.HeapWalk;
 import dev.berth.feature.leaks.heap.LoaderScope;
-import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -47,8 +46,7 @@ public final class DefaultsHistory {
             for (Object value : List.copyOf(history)) {
                 if (JvmDefault.isOwnedBy(scope, value)) {
                     history.removeIf(kept -> HeapWalk.same(kept, value));
-                    memory.superseded.add(
-                            new CureMemory.Superseded(each, new WeakReference<>(value), new WeakReference<>(earlier)));
+                    memory.addSuperseded(each, value, earlier);
                 } else {
                     earlier = value;
                 }

@@ -21,8 +21,11 @@ final class OutsideReferences {
     /** The threads in doubt are not taken as roots. */
     OutsideReferences(CureContext context, List<Thread> ignored) {
         this.context = context;
-        List<Object> roots = new ArrayList<>(LiveThreads.all());
-        roots.removeIf(thread -> ignored.stream().anyMatch(each -> HeapWalk.same(each, thread)));
+        List<Thread> threads = new ArrayList<>(LiveThreads.all());
+        // A cure thread's task leads to the app's executors, and to all that an earlier walk saw, but uses none of it.
+        threads.removeIf(CureWorker::isCureThread);
+        threads.removeIf(thread -> ignored.stream().anyMatch(each -> HeapWalk.same(each, thread)));
+        List<Object> roots = new ArrayList<>(threads);
         roots.addAll(HeapWalk.classesOf(context.environment.runningLoaders().get()));
         while (!ONE_AT_A_TIME.tryAcquire()) {
             context.noteProgress();

@@ -85,7 +85,7 @@ final class ThreadLocalValues implements Cure {
 
     private static List<Reference<?>> entries(Thread thread) {
         List<Reference<?>> entries = new ArrayList<>();
-        for (String field : List.of("threadLocals", "inheritableThreadLocals")) {
+        for (String field : LiveThreads.THREAD_LOCAL_FIELDS) {
             Object map = Jdk.get(thread, field);
             if (map != null && Jdk.get(map, "table") instanceof Reference<?>[] table) {
                 for (Reference<?> entry : table) {

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The JVM's threads, and what each was given to run. */
 public final class LiveThreads {
+    /** The fields of Thread that hold its two maps of thread-locals. */
+    public static final List<String> THREAD_LOCAL_FIELDS = List.of("threadLocals", "inheritableThreadLocals");
+
     private LiveThreads() {}
 
     /** Every live thread, virtual ones too. Unlike getAllStackTraces, this stops nobody. */
