@@ -17,17 +17,23 @@ import org.eclipse.jetty.session.SessionData;
 import org.eclipse.jetty.util.thread.AutoLock;
 import org.jspecify.annotations.Nullable;
 
-/** The session handler of one generation. A subclass says where sessions come from and go to. */
+/**
+ * The session handler of one generation. A subclass decides where a session is kept while it is not in this
+ * generation's cache.
+ *
+ * <p>To acquire a session is to count one more request as using it, which prevents its expiry and, until the generation
+ * retires, its eviction. Jetty releases it when the request completes.
+ */
 abstract class BerthSessionHandler extends SessionHandler {
     final ConcurrentMap<String, ManagedSession> sessions = new ConcurrentHashMap<>();
-    final SessionHandOver generations;
+    final SessionHandOver handOver;
     final SessionCodec codec;
 
     private volatile @Nullable SlowRequests draining;
     private volatile boolean retired;
 
-    BerthSessionHandler(String name, WebAppContext context, SessionHandOver generations) {
-        this.generations = generations;
+    BerthSessionHandler(String name, WebAppContext context, SessionHandOver handOver) {
+        this.handOver = handOver;
         codec = new SessionCodec(name, context);
         setHttpOnly(true);
         setSameSite(HttpCookie.SameSite.LAX);
@@ -41,11 +47,14 @@ abstract class BerthSessionHandler extends SessionHandler {
         return Set.of(SessionTrackingMode.COOKIE);
     }
 
-    /** The session, entered for one request. No other generation has it, and no other request is claiming it. */
-    abstract @Nullable LiveSession find(String id);
+    /**
+     * Acquires the session from the cache, or else loads it. The caller holds the lock on its id and has evicted it
+     * from every other generation.
+     */
+    abstract @Nullable LiveSession findAndAcquire(String id);
 
-    /** The session is about to leave this generation. */
-    abstract void putAway(LiveSession session);
+    /** Called under the session's lock, just before it is removed from this generation's cache. */
+    abstract void beforeEviction(LiveSession session);
 
     abstract boolean needsSweeping();
 
@@ -61,29 +70,30 @@ abstract class BerthSessionHandler extends SessionHandler {
     }
 
     void serving() {
-        generations.serve(this);
+        handOver.serve(this);
     }
 
-    final void superseded() {
+    final void startDraining() {
         draining = new SlowRequests();
     }
 
     final void retire() {
         retired = true;
         sessions.keySet().forEach(id -> evict(id, true));
-        leave();
+        unregister();
     }
 
-    void leave() {
-        generations.remove(this);
+    void unregister() {
+        handOver.remove(this);
     }
 
+    /** Waits while quick requests use this request's session here, and returns true once a slow one does. */
     final boolean keeps(Request request) {
-        SlowRequests slow = draining;
-        if (slow != null) {
+        SlowRequests slowRequests = draining;
+        if (slowRequests != null) {
             for (String id : requestedIds(request)) {
                 for (var busy = sessions.get(id); busy != null && busy.getRequests() > 0; busy = sessions.get(id)) {
-                    if (slow.hold(busy)) {
+                    if (slowRequests.anyUses(busy)) {
                         return true;
                     }
                     SessionHandOver.pause();
@@ -93,19 +103,19 @@ abstract class BerthSessionHandler extends SessionHandler {
         return false;
     }
 
-    /** Returns false while a request is using the session here. */
-    final boolean letGo(String id) {
+    /** Returns false if the session stays because a request is using it. */
+    final boolean evictIfIdle(String id) {
         return evict(id, false);
     }
 
-    final void requireOpen() {
+    final void requireNotRetired() {
         if (retired) {
             throw new SessionUnavailable("This version of the app has stopped. Please try again.");
         }
     }
 
-    /** The session if it is here, entered for one request. */
-    final @Nullable LiveSession enter(String id) {
+    /** Returns null if the session is not in this generation's cache. */
+    final @Nullable LiveSession acquireCached(String id) {
         try {
             return sessions.containsKey(id) ? (LiveSession) getSessionCache().get(id) : null;
         } catch (Exception e) {
@@ -113,8 +123,11 @@ abstract class BerthSessionHandler extends SessionHandler {
         }
     }
 
-    /** Takes in a session that has just been unpacked, entered for one request. */
-    final LiveSession adopt(LiveSession session) {
+    /**
+     * Caches a session that has just been deserialised. If that races with {@link #retire}, the session is evicted
+     * again and the request fails with 503.
+     */
+    final LiveSession addAndAcquire(LiveSession session) {
         try (AutoLock ignored = session.lock()) {
             getSessionCache().add(session.getId(), session);
             codec.activate(session);
@@ -123,21 +136,21 @@ abstract class BerthSessionHandler extends SessionHandler {
         }
         if (retired) {
             evict(session.getId(), true);
-            requireOpen();
+            requireNotRetired();
         }
         return session;
     }
 
     @Nullable
-    LiveSession resolve(String id) {
-        return SessionIds.isPossible(id) ? generations.claim(this, id) : null;
+    LiveSession acquire(String id) {
+        return SessionIds.isWellFormed(id) ? handOver.transferTo(this, id) : null;
     }
 
     /** Replaces Jetty's method, which answers any failure with "no such session". */
     @Override
     public final @Nullable ManagedSession getManagedSession(String id) {
-        LiveSession session = resolve(id);
-        if (session != null && session.hasLapsed()) {
+        LiveSession session = acquire(id);
+        if (session != null && session.wasFoundExpired()) {
             expire(session);
             return null;
         }
@@ -148,27 +161,29 @@ abstract class BerthSessionHandler extends SessionHandler {
         try {
             getContext().run(session::invalidate);
         } catch (IllegalStateException ignored) {
-            // The app has just ended it.
+            // The app has just invalidated it.
         }
     }
 
     @Override
     protected RequestedSession resolveRequestedSessionId(Request request) {
         RequestedSession requested = super.resolveRequestedSessionId(request);
-        SlowRequests slow = draining;
-        if (slow != null && requested.session() != null) {
-            slow.add(request, requested.session());
+        SlowRequests slowRequests = draining;
+        if (slowRequests != null && requested.session() != null) {
+            slowRequests.add(request, requested.session());
         }
         return requested;
     }
 
     @Override
     public final void newSession(Request request, String requestedId, Consumer<ManagedSession> consumer) {
-        requireOpen();
+        requireNotRetired();
         super.newSession(request, requestedId, consumer);
     }
 
-    /** No session gets a timer, which would tie the server's scheduler to this generation. */
+    /**
+     * Disables Jetty's per-session timers, through which the server's scheduler would hold this generation's loader.
+     */
     @Override
     public final long calculateInactivityTimeout(String id, long remaining, long maxInactive) {
         return -1;
@@ -188,7 +203,7 @@ abstract class BerthSessionHandler extends SessionHandler {
                     if (session.getRequests() > 0 && !evenIfBusy) {
                         return false;
                     }
-                    putAway(session);
+                    beforeEviction(session);
                     session.setResident(false);
                     sessions.remove(session.getId(), session);
                 }

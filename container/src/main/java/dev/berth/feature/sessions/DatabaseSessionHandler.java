@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps sessions in the database. Each request compares this node's copy with the row, so any node can serve it. */
 final class DatabaseSessionHandler extends BerthSessionHandler {
-    private static final Duration COPY_TIME = Duration.ofMinutes(30);
+    private static final Duration MAX_IDLE_COPY_TIME = Duration.ofMinutes(30);
 
     private final SessionTable table;
 
-    DatabaseSessionHandler(String name, WebAppContext context, SessionHandOver generations, SessionTable table) {
-        super(name, context, generations);
+    DatabaseSessionHandler(String name, WebAppContext context, SessionHandOver handOver, SessionTable table) {
+        super(name, context, handOver);
         this.table = table;
     }
 
@@ -27,50 +27,55 @@ final class DatabaseSessionHandler extends BerthSessionHandler {
 
     @Override
     @Nullable
-    LiveSession find(String id) {
+    LiveSession findAndAcquire(String id) {
         long now = System.currentTimeMillis();
         Row row = table.load(id);
         if (row == null) {
-            letGo(id);
+            evictIfIdle(id);
             return null;
         }
         ManagedSession copy = sessions.get(id);
-        if (row.session().isExpiredAt(now) && (copy == null || copy.getRequests() <= 0)) {
-            return expire(row, now) ? null : find(id);
+        boolean isInUse = copy != null && copy.getRequests() > 0;
+        if (row.session().isExpiredAt(now) && !isInUse) {
+            return expire(row, now) ? null : findAndAcquire(id);
         }
         table.touch(id, now);
-        if (copy instanceof StoredSession known && known.isCurrent(row)) {
-            known.getSessionData().setAccessed(row.session().accessed());
-            known.getSessionData().calcAndSetExpiry(now);
-            LiveSession entered = enter(id);
-            if (entered != null) {
-                return entered;
+        if (copy instanceof StoredSession cached && cached.isCurrent(row)) {
+            cached.getSessionData().setAccessed(row.session().accessed());
+            cached.getSessionData().calcAndSetExpiry(now);
+            LiveSession acquired = acquireCached(id);
+            if (acquired != null) {
+                return acquired;
             }
         }
-        return renew(row, now);
+        return reload(row, now);
     }
 
-    /** Requests that still use the earlier copy go on with it, and fail if they change it. */
-    private LiveSession renew(Row row, long now) {
-        requireOpen();
+    /** Replaces this node's copy. Requests that are using the stale copy keep it, and fail if they change it. */
+    private LiveSession reload(Row row, long now) {
+        requireNotRetired();
         StoredSession session = create(row.session().withoutAttributes());
         session.getSessionData().calcAndSetExpiry(now);
-        session.fill(row);
+        session.load(row);
         sessions.remove(row.session().id());
-        return adopt(session);
+        return addAndAcquire(session);
     }
 
+    /**
+     * Returns false if another node has used or deleted the row meanwhile. The node that deletes it loads the session
+     * one last time, so that the app's listeners see its attributes.
+     */
     private boolean expire(Row row, long now) {
-        boolean mine = table.deleteIfExpired(row.session().id(), now);
-        if (mine) {
-            expire(renew(row, now));
+        boolean deletedHere = table.deleteIfExpired(row.session().id(), now);
+        if (deletedHere) {
+            expire(reload(row, now));
         }
-        return mine;
+        return deletedHere;
     }
 
     /** Each request has saved its changes already. */
     @Override
-    void putAway(LiveSession session) {}
+    void beforeEviction(LiveSession session) {}
 
     @Override
     boolean needsSweeping() {
@@ -81,8 +86,8 @@ final class DatabaseSessionHandler extends BerthSessionHandler {
     void sweep() {
         long now = System.currentTimeMillis();
         sessions.forEach((id, copy) -> {
-            if (copy.isExpiredAt(now) || now - copy.getSessionData().getAccessed() > COPY_TIME.toMillis()) {
-                letGo(id);
+            if (copy.isExpiredAt(now) || now - copy.getSessionData().getAccessed() > MAX_IDLE_COPY_TIME.toMillis()) {
+                evictIfIdle(id);
             }
         });
         try {
@@ -100,7 +105,7 @@ final class DatabaseSessionHandler extends BerthSessionHandler {
             return super.resolveRequestedSessionId(request);
         } catch (SessionUnavailable failure) {
             String id = requestedIds(request).stream().findFirst().orElse("");
-            return new RequestedSession(new OutOfReach(id, failure), id, RequestedSession.ID_FROM_COOKIE);
+            return new RequestedSession(new UnavailableSession(id, failure), id, RequestedSession.ID_FROM_COOKIE);
         }
     }
 
@@ -111,23 +116,23 @@ final class DatabaseSessionHandler extends BerthSessionHandler {
         request.addHttpStreamWrapper(stream -> new SaveBeforeResponse(stream, () -> save(servletRequest)));
     }
 
-    /** A request may have ended one session and begun another. */
+    /** A request may have invalidated one session and created another, and both changes must be saved. */
     private static void save(ServletContextRequest request) {
         RequestedSession requested = request.getRequestedSession();
-        ManagedSession last = request.getManagedSession();
-        if (requested != null && requested.session() instanceof StoredSession first && !first.equals(last)) {
-            first.save();
+        ManagedSession current = request.getManagedSession();
+        if (requested != null && requested.session() instanceof StoredSession original && !original.equals(current)) {
+            original.save();
         }
-        if (last instanceof StoredSession session) {
+        if (current instanceof StoredSession session) {
             session.save();
         }
     }
 
     /** Stands for a session that could not be loaded, so that a request fails only if it asks for its session. */
-    private final class OutOfReach extends ManagedSession {
+    private final class UnavailableSession extends ManagedSession {
         private final SessionUnavailable failure;
 
-        OutOfReach(String id, SessionUnavailable failure) {
+        UnavailableSession(String id, SessionUnavailable failure) {
             super(DatabaseSessionHandler.this, new SessionData(id, "", "", 0, 0, 0, -1));
             this.failure = failure;
         }
@@ -137,7 +142,7 @@ final class DatabaseSessionHandler extends BerthSessionHandler {
             return false;
         }
 
-        /** Every form of getSession asks this first. */
+        /** Every overload of getSession calls this first. */
         @Override
         public boolean isValid() {
             throw failure;

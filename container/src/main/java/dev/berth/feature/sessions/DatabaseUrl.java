@@ -10,17 +10,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A JDBC URL taken apart. The driver logs a URL that it dislikes, so it gets only the address, which has no room for
- * a password, and the parameters separately.
+ * A JDBC URL, split into its address and its parameters. The driver logs any URL that it cannot parse, so it is given
+ * the address, which cannot contain a password, separately from the parameters.
  */
 record DatabaseUrl(String address, Map<String, String> parameters) {
     private static final String PORT = "(?:[1-5]\\d{0,4}|[6-9]\\d{0,3}|6[0-4]\\d{3}|65[0-5]\\d\\d)";
     private static final String HOST = "(?:[\\w.-]+|\\[[\\w:.%]+])(?::" + PORT + ")?";
-    private static final Pattern SHAPE =
+    private static final Pattern FORMAT =
             Pattern.compile("(jdbc:postgresql://" + HOST + "(?:," + HOST + ")*/[^/?&;=@\\s]*)(?:\\?(.*))?");
 
     static DatabaseUrl parse(String url) throws Refusal {
-        Matcher parts = SHAPE.matcher(url);
+        Matcher parts = FORMAT.matcher(url);
         if (!parts.matches()) {
             throw malformed();
         }
@@ -29,7 +29,8 @@ record DatabaseUrl(String address, Map<String, String> parameters) {
                 parts.group(2) == null ? new String[0] : parts.group(2).split("&", -1)) {
             String[] pair = parameter.split("=", 2);
             String value = pair.length == 1 ? "" : decode(pair[1]);
-            // A wrong separator puts the password into the user's name, which the database's errors repeat.
+            // With a wrong separator, as in user=a;password=b, the password becomes part of the user name, which the
+            // database quotes in its errors.
             if (!pair[0].endsWith("password") && value.matches("(?is).*password\\s*=.*")) {
                 throw malformed();
             }

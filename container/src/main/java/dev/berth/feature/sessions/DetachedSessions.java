@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** An app's sessions that are in no generation. While no generation serves, they are in a file. */
+/** An app's serialised sessions, which no generation has in its cache. While none serves, they are in a file. */
 final class DetachedSessions {
     private static final String HEADER = "berth sessions 1";
 
@@ -51,7 +51,7 @@ final class DetachedSessions {
                 .toList();
     }
 
-    /** Takes in the file and deletes it, or a crash would bring back sessions whose users have logged out since. */
+    /** Loads the file and deletes it. Otherwise a crash would bring back sessions whose users have logged out since. */
     synchronized void restore() {
         try {
             if (!inMemory && Files.exists(file)) {
@@ -84,8 +84,8 @@ final class DetachedSessions {
     }
 
     private void write(List<SerializedSession> all) throws IOException {
-        Path draft = Files.createDirectories(file.resolveSibling("")).resolve("sessions.new");
-        try (FileOutputStream raw = new FileOutputStream(draft.toFile());
+        Path temporary = Files.createDirectories(file.resolveSibling("")).resolve("sessions.new");
+        try (FileOutputStream raw = new FileOutputStream(temporary.toFile());
                 DataOutputStream out = new DataOutputStream(new BufferedOutputStream(raw))) {
             out.writeUTF(HEADER);
             out.writeInt(all.size());
@@ -100,9 +100,9 @@ final class DetachedSessions {
             }
             out.flush();
             raw.getFD().sync();
-            Files.move(draft, file, ATOMIC_MOVE);
+            Files.move(temporary, file, ATOMIC_MOVE);
         } finally {
-            Files.deleteIfExists(draft);
+            Files.deleteIfExists(temporary);
         }
     }
 

@@ -7,38 +7,40 @@ import org.eclipse.jetty.session.SessionData;
 import org.eclipse.jetty.session.SessionManager;
 import org.jspecify.annotations.Nullable;
 
-/** A session in one generation. */
+/** A session whose attributes are objects of one generation's classes. */
 class LiveSession extends ManagedSession {
-    /** Attributes that this generation cannot read, and keeps for one that can. */
+    /** Attributes that this generation cannot deserialise, kept as bytes for a generation that can. */
     final Map<String, SerializedAttributes.Attribute> unreadable = new ConcurrentHashMap<>();
 
-    private volatile boolean lapsed;
+    private volatile boolean foundExpired;
 
     LiveSession(SessionManager manager, SessionData data) {
         super(manager, data);
         setExtendedId(data.getId());
     }
 
-    /** Whether a request found it idle and expired. One that is in use does not expire. */
-    boolean hasLapsed() {
-        return lapsed;
+    /** Whether it was idle and past its time-out when a request acquired it. A session in use does not expire. */
+    boolean wasFoundExpired() {
+        return foundExpired;
     }
 
     /** Jetty calls this under the session's lock, so two requests that arrive together cannot revive it. */
     @Override
     protected void use() {
         if (getRequests() <= 0 && isExpiredAt(System.currentTimeMillis())) {
-            lapsed = true;
+            foundExpired = true;
         }
         super.use();
     }
 
-    /** Ends one request's use. */
-    void leave() {
+    void endRequest() {
         super.release();
     }
 
-    /** Only HttpSession.Accessor still calls this, and never calls use, so it would make a busy session look idle. */
+    /**
+     * Only HttpSession.Accessor calls this, since the cache calls {@link #endRequest}. The accessor never calls {@link
+     * #use}, so decrementing the request count here would make a busy session look idle.
+     */
     @Override
     public void release() {}
 

@@ -5,66 +5,72 @@ import java.util.List;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps sessions in memory. They pass between generations by way of the app's shelf, when they are asked for. */
+/**
+ * Keeps sessions in memory. An evicted session is serialised into the app's {@link DetachedSessions}, and the next
+ * generation to be asked for it deserialises it.
+ */
 final class MemorySessionHandler extends BerthSessionHandler {
-    private final DetachedSessions shelf;
+    private final DetachedSessions detached;
 
-    MemorySessionHandler(String name, WebAppContext context, SessionHandOver generations, DetachedSessions shelf) {
-        super(name, context, generations);
-        this.shelf = shelf;
+    MemorySessionHandler(String name, WebAppContext context, SessionHandOver handOver, DetachedSessions detached) {
+        super(name, context, handOver);
+        this.detached = detached;
+    }
+
+    /** A cached session needs no lock, unless another request holds the lock and may be waiting for it to go idle. */
+    @Override
+    @Nullable
+    LiveSession acquire(String id) {
+        LiveSession cached = handOver.isLocked(id) ? null : acquireCached(id);
+        return cached != null ? cached : super.acquire(id);
     }
 
     @Override
     @Nullable
-    LiveSession resolve(String id) {
-        LiveSession here = generations.isClaimed(id) ? null : enter(id);
-        return here != null ? here : super.resolve(id);
-    }
-
-    @Override
-    @Nullable
-    LiveSession find(String id) {
-        LiveSession here = enter(id);
-        SerializedSession packed = here == null ? shelf.take(id) : null;
-        if (packed == null) {
-            requireOpen(); // A retirement may have moved it just now.
-            return here;
+    LiveSession findAndAcquire(String id) {
+        LiveSession cached = acquireCached(id);
+        SerializedSession serialized = cached == null ? detached.take(id) : null;
+        if (serialized == null) {
+            requireNotRetired(); // A concurrent retire() may have evicted it, so null need not mean absent.
+            return cached;
         }
-        LiveSession session = create(packed.withoutAttributes());
-        codec.deserialize(packed.attributes(), session);
-        // An old generation only borrows a session, and must give back what a newer one put there.
-        if (generations.serves(this)) {
+        LiveSession session = create(serialized.withoutAttributes());
+        codec.deserialize(serialized.attributes(), session);
+        // A draining generation keeps what it cannot read, because the serving one may have written it and will get the
+        // session back. The serving generation discards it.
+        if (handOver.serves(this)) {
             session.unreadable.clear();
         }
-        return adopt(session);
+        return addAndAcquire(session);
     }
 
     @Override
-    void putAway(LiveSession session) {
+    void beforeEviction(LiveSession session) {
         codec.passivate(session);
-        shelf.put(codec.serialize(session));
+        detached.put(codec.serialize(session));
     }
 
     @Override
     void serving() {
-        synchronized (shelf) {
-            shelf.restore();
+        synchronized (detached) {
+            detached.restore();
             super.serving();
         }
     }
 
     @Override
-    void leave() {
-        synchronized (shelf) {
-            if (generations.remove(this) && !generations.anyServes()) {
-                shelf.save(generations.isEmpty());
+    void unregister() {
+        synchronized (detached) {
+            boolean hasServed = handOver.remove(this);
+            if (hasServed && !handOver.anyServes()) {
+                detached.save(handOver.isEmpty());
             }
         }
     }
 
     @Override
     int count() {
-        return super.count() + (generations.serves(this) ? shelf.size() : 0);
+        return super.count() + (handOver.serves(this) ? detached.size() : 0);
     }
 
     @Override
@@ -75,7 +81,7 @@ final class MemorySessionHandler extends BerthSessionHandler {
     @Override
     void sweep() {
         long now = System.currentTimeMillis();
-        List<String> expired = new ArrayList<>(shelf.expiredAt(now));
+        List<String> expired = new ArrayList<>(detached.expiredAt(now));
         sessions.forEach((id, session) -> {
             if (session.isExpiredAt(now) && session.getRequests() <= 0) {
                 expired.add(id);

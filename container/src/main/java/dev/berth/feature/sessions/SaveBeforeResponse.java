@@ -12,13 +12,13 @@ import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Saves a request's session before the first and the last byte of its answer leave, so that a whole answer means a
- * saved session. Jetty alone logs a failed save and sends the answer anyway.
+ * Saves a request's session before the first and the last byte of the response are sent, so that a complete response
+ * implies a saved session. Jetty itself would log a failed save and send the response anyway.
  */
 final class SaveBeforeResponse extends HttpStream.Wrapper {
     private final Runnable save;
 
-    /** The save throws {@link SessionUnavailable}. */
+    /** @param save throws {@link SessionUnavailable} if it fails */
     SaveBeforeResponse(HttpStream stream, Runnable save) {
         super(stream);
         this.save = save;
@@ -36,11 +36,11 @@ final class SaveBeforeResponse extends HttpStream.Wrapper {
                 save.run();
             }
         } catch (SessionUnavailable failure) {
-            Callback cutShort = Callback.from(() -> callback.failed(failure), callback::failed);
+            Callback abortAfterSend = Callback.from(() -> callback.failed(failure), callback::failed);
             if (head == null) {
                 callback.failed(failure);
             } else {
-                refuse(request, head, failure, last ? callback : cutShort);
+                sendError(request, head, failure, last ? callback : abortAfterSend);
             }
             return;
         }
@@ -59,22 +59,23 @@ final class SaveBeforeResponse extends HttpStream.Wrapper {
         super.failed(failure);
     }
 
-    private void refuse(MetaData.Request request, MetaData.Response head, SessionUnavailable why, Callback callback) {
-        byte[] text = (why.getReason() + "\n").getBytes(UTF_8);
+    private void sendError(
+            MetaData.Request request, MetaData.Response head, SessionUnavailable failure, Callback callback) {
+        byte[] text = (failure.getReason() + "\n").getBytes(UTF_8);
         HttpFields fields = HttpFields.build()
                 .put(HttpHeader.CONTENT_TYPE, "text/plain;charset=utf-8")
                 .put(HttpHeader.CACHE_CONTROL, "no-store")
                 .put(HttpHeader.CONNECTION, "close");
-        var refusal = new MetaData.Response(why.getCode(), null, head.getHttpVersion(), fields, text.length);
-        super.send(request, refusal, true, ByteBuffer.wrap(text), callback);
+        var error = new MetaData.Response(failure.getCode(), null, head.getHttpVersion(), fields, text.length);
+        super.send(request, error, true, ByteBuffer.wrap(text), callback);
     }
 
-    /** An app may change the session after it has answered, as after a redirect. */
+    /** An app may change the session after the response is complete, for example after sendRedirect. */
     private void saveLateChanges() {
         try {
             save.run();
         } catch (SessionUnavailable ignored) {
-            // There is no one left to tell.
+            // The response is over, so the client cannot be told.
         }
     }
 }

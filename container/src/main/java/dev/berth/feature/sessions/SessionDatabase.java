@@ -22,12 +22,12 @@ import org.eclipse.jetty.session.DatabaseAdaptor;
 import org.eclipse.jetty.util.component.AbstractLifeCycle;
 import org.jspecify.annotations.Nullable;
 
-/** The pool of connections to the session database, which may be down at any time, the start included. */
+/** The pool of connections to the session database, which may be down at any time, even when Berth starts. */
 final class SessionDatabase extends AbstractLifeCycle {
-    /** After a failure, requests fail at once for this long, so that they do not queue up for their own time-outs. */
-    private static final Duration REST = Duration.ofMillis(500);
+    /** After a failure, requests fail at once for this long, instead of each waiting for its own time-out. */
+    private static final Duration FAIL_FAST_TIME = Duration.ofMillis(500);
 
-    /** Jetty's columns, with no limit on an app's name. The lock lets several nodes start together. */
+    /** Jetty's columns, with no limit on the length of an app's name. The lock stops nodes racing to create it. */
     private static final String CREATE_TABLE = """
             do $$ begin
                 perform pg_advisory_xact_lock(hashtext('berth_sessions'));
@@ -41,21 +41,23 @@ final class SessionDatabase extends AbstractLifeCycle {
                 end if;
             end $$""";
 
+    /** A row that has been expired for this long belongs to an app that no node serves, and is simply deleted. */
     private static final Duration ORPHANED_AFTER = Duration.ofDays(1);
-    private static final String SURVEY = """
+
+    private static final String FIND_EXPIRED = """
             with orphans as (delete from berth_sessions where expiryTime between 1 and ?)
             select distinct contextPath from berth_sessions where expiryTime between 1 and ?""";
 
     final DatabaseAdaptor adaptor = new DatabaseAdaptor();
 
-    private final Set<String> due = ConcurrentHashMap.newKeySet();
-    private final ScheduledExecutorService surveyor =
+    private final Set<String> appsWithExpiredRows = ConcurrentHashMap.newKeySet();
+    private final ScheduledExecutorService scheduler =
             Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("berth-sessions"));
-    private final Duration surveyTime;
+    private final Duration sweepTime;
     private final DatabaseUrl url;
     private final HikariDataSource pool;
     private volatile State state = State.UNKNOWN;
-    private volatile long lastOutcome;
+    private volatile long lastOutcomeNanos;
 
     private enum State {
         UNKNOWN,
@@ -63,17 +65,17 @@ final class SessionDatabase extends AbstractLifeCycle {
         DOWN
     }
 
-    SessionDatabase(DatabaseUrl url, Duration patience, Duration surveyTime) {
+    SessionDatabase(DatabaseUrl url, Duration timeout, Duration sweepTime) {
         this.url = url;
-        this.surveyTime = surveyTime;
+        this.sweepTime = sweepTime;
         HikariConfig config = new HikariConfig();
         config.setPoolName("berth-sessions");
         config.setDriverClassName("org.postgresql.Driver");
         config.setJdbcUrl(url.address());
         config.addDataSourceProperty("ApplicationName", "Berth");
-        config.addDataSourceProperty("socketTimeout", String.valueOf(Math.max(patience.toSeconds(), 15)));
+        config.addDataSourceProperty("socketTimeout", String.valueOf(Math.max(timeout.toSeconds(), 15)));
         url.parameters().forEach(config::addDataSourceProperty);
-        config.setConnectionTimeout(Math.max(patience.toMillis(), 250));
+        config.setConnectionTimeout(Math.max(timeout.toMillis(), 250));
         config.setValidationTimeout(config.getConnectionTimeout());
         config.setMinimumIdle(1);
         config.setInitializationFailTimeout(-1);
@@ -89,12 +91,12 @@ final class SessionDatabase extends AbstractLifeCycle {
     /** Runs statements. Any failure becomes a 503, and the log tells when failures begin and end. */
     <T extends @Nullable Object> T run(Callable<T> work) {
         long began = System.nanoTime();
-        if (state == State.DOWN && began - lastOutcome < REST.toNanos()) {
+        if (state == State.DOWN && began - lastOutcomeNanos < FAIL_FAST_TIME.toNanos()) {
             throw unavailable();
         }
         try {
             if (state != State.UP) {
-                prepare();
+                createTableIfAbsent();
             }
             T result = work.call();
             succeeded();
@@ -105,29 +107,30 @@ final class SessionDatabase extends AbstractLifeCycle {
         }
     }
 
-    /** Whether the app had expired rows at the last survey. It says so once. */
-    boolean isDue(String app) {
-        return due.remove(app);
+    /** Whether the last query found expired rows of this app. The call clears that flag. */
+    boolean pollHasExpiredRows(String app) {
+        return appsWithExpiredRows.remove(app);
     }
 
     @Override
     protected void doStart() {
-        var unused = surveyor.scheduleWithFixedDelay(this::survey, 0, surveyTime.toMillis(), TimeUnit.MILLISECONDS);
+        var unused =
+                scheduler.scheduleWithFixedDelay(this::findExpiredRows, 0, sweepTime.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     @Override
     protected void doStop() {
-        surveyor.shutdownNow();
+        scheduler.shutdownNow();
         pool.close();
     }
 
-    /** One look for all apps. It also puts a wrong address or password in the log before a user meets it. */
-    private void survey() {
+    /** Runs one query for all apps. It also gets a wrong address or password logged before any request fails. */
+    private void findExpiredRows() {
         long now = System.currentTimeMillis();
         try {
-            due.addAll(run(() -> {
+            appsWithExpiredRows.addAll(run(() -> {
                 try (Connection connection = connect();
-                        PreparedStatement statement = connection.prepareStatement(SURVEY)) {
+                        PreparedStatement statement = connection.prepareStatement(FIND_EXPIRED)) {
                     statement.setLong(1, now - ORPHANED_AFTER.toMillis());
                     statement.setLong(2, now);
                     ResultSet rows = statement.executeQuery();
@@ -139,7 +142,7 @@ final class SessionDatabase extends AbstractLifeCycle {
                 }
             }));
         } catch (SessionUnavailable ignored) {
-            // It is in the log.
+            // run has logged the failure.
         }
     }
 
@@ -147,13 +150,13 @@ final class SessionDatabase extends AbstractLifeCycle {
         if (state != State.UP) {
             Log.info("HTTP sessions are kept in " + url);
         }
-        lastOutcome = System.nanoTime();
+        lastOutcomeNanos = System.nanoTime();
         state = State.UP;
     }
 
-    /** A failure is no outage if something else has succeeded meanwhile. */
+    /** A failure does not count as an outage if another statement has succeeded since this one began. */
     private synchronized void failed(long began, Exception failure) {
-        if (state == State.UP && lastOutcome - began > 0) {
+        if (state == State.UP && lastOutcomeNanos - began > 0) {
             Log.warn("a statement failed in the session database " + url + ": " + reason(failure));
             return;
         }
@@ -162,11 +165,11 @@ final class SessionDatabase extends AbstractLifeCycle {
                     "the session database " + url + " is unavailable: " + reason(failure),
                     "Requests that need a session fail with 503 until it is back.");
         }
-        lastOutcome = System.nanoTime();
+        lastOutcomeNanos = System.nanoTime();
         state = State.DOWN;
     }
 
-    private void prepare() throws SQLException {
+    private void createTableIfAbsent() throws SQLException {
         try (Connection connection = connect();
                 Statement statement = connection.createStatement()) {
             statement.execute(CREATE_TABLE);
@@ -174,7 +177,7 @@ final class SessionDatabase extends AbstractLifeCycle {
         }
     }
 
-    /** The pool's time-out carries the driver's own words as its cause. */
+    /** The pool's time-out exception has the driver's more useful one as its cause. */
     private static String reason(Throwable failure) {
         return failure.getCause() instanceof SQLException cause
                 ? reason(cause)

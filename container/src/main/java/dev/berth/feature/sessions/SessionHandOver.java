@@ -8,21 +8,21 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The generations of one app that may hold its sessions, and the rule that each session is in only one of them. */
+/** Moves an app's sessions between its generations, so that each session is in only one of them at a time. */
 final class SessionHandOver {
-    private static final Duration TURN = Duration.ofSeconds(1);
+    private static final Duration MAX_LOCK_TIME = Duration.ofSeconds(1);
 
-    private final List<BerthSessionHandler> keepers = new CopyOnWriteArrayList<>();
-    private final SessionLocks turns = new SessionLocks();
+    private final List<BerthSessionHandler> handlers = new CopyOnWriteArrayList<>();
+    private final SessionLocks locks = new SessionLocks();
     private final AtomicBoolean sweeping = new AtomicBoolean();
     private volatile @Nullable BerthSessionHandler serving;
 
     synchronized void serve(BerthSessionHandler next) {
         BerthSessionHandler previous = serving;
         if (previous != null) {
-            previous.superseded();
+            previous.startDraining();
         }
-        keepers.add(next);
+        handlers.add(next);
         serving = next;
     }
 
@@ -31,11 +31,11 @@ final class SessionHandOver {
         if (serves(retired)) {
             serving = null;
         }
-        return keepers.remove(retired);
+        return handlers.remove(retired);
     }
 
-    boolean serves(BerthSessionHandler keeper) {
-        return keeper.equals(serving);
+    boolean serves(BerthSessionHandler handler) {
+        return handler.equals(serving);
     }
 
     boolean anyServes() {
@@ -43,37 +43,37 @@ final class SessionHandOver {
     }
 
     boolean isEmpty() {
-        return keepers.isEmpty();
+        return handlers.isEmpty();
     }
 
-    boolean isClaimed(String id) {
-        return turns.isTaken(id);
+    boolean isLocked(String id) {
+        return locks.isLocked(id);
     }
 
     /**
-     * Brings a session to the claimant, from wherever it is. That may be a newer generation, for a request that was
-     * routed just before the switch.
+     * Evicts a session from every other generation, and acquires it in the target. The target may be the older
+     * generation, if a request was routed just before the switch and asks for its session after it.
      */
     @Nullable
-    LiveSession claim(BerthSessionHandler claimant, String id) {
+    LiveSession transferTo(BerthSessionHandler target, String id) {
         while (true) {
-            claimant.requireOpen();
-            // The turn holds back the session's other requests, so that it falls idle. It is given up now and then,
-            // since a request that is using the session may be waiting for one of those.
-            try (SessionLocks.Turn ignored = turns.take(id)) {
-                if (awaitOthers(claimant, id)) {
-                    return claimant.find(id);
+            target.requireNotRetired();
+            // The lock blocks new requests for the session, so that it goes idle. It is released at intervals to avoid
+            // a deadlock: a request that is using the session may be waiting for a blocked one.
+            try (SessionLocks.IdLock ignored = locks.lock(id)) {
+                if (evictFromOthers(target, id)) {
+                    return target.findAndAcquire(id);
                 }
             }
         }
     }
 
     void sweepOn(Executor pool) {
-        BerthSessionHandler keeper = serving;
-        if (keeper != null && keeper.needsSweeping() && sweeping.compareAndSet(false, true)) {
+        BerthSessionHandler handler = serving;
+        if (handler != null && handler.needsSweeping() && sweeping.compareAndSet(false, true)) {
             pool.execute(() -> {
                 try {
-                    keeper.sweep();
+                    handler.sweep();
                 } finally {
                     sweeping.set(false);
                 }
@@ -81,10 +81,11 @@ final class SessionHandOver {
         }
     }
 
-    private boolean awaitOthers(BerthSessionHandler claimant, String id) {
+    /** Returns false if the session is still in use elsewhere when the lock is due to be released. */
+    private boolean evictFromOthers(BerthSessionHandler target, String id) {
         long began = System.nanoTime();
-        while (!keepers.stream().allMatch(each -> each.equals(claimant) || each.letGo(id))) {
-            if (System.nanoTime() - began > TURN.toNanos()) {
+        while (!handlers.stream().allMatch(each -> each.equals(target) || each.evictIfIdle(id))) {
+            if (System.nanoTime() - began > MAX_LOCK_TIME.toNanos()) {
                 return false;
             }
             pause();
@@ -92,7 +93,7 @@ final class SessionHandOver {
         return true;
     }
 
-    /** Waiters poll, so that a request that nobody waits for has nobody to signal. */
+    /** Sleeps between two polls. Waiting threads poll so that an ordinary request pays nothing to signal them. */
     static void pause() {
         LockSupport.parkNanos(2_000_000);
     }

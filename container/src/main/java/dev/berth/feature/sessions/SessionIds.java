@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * and lets apps share an id and so end each other's sessions.
  */
 final class SessionIds extends DefaultSessionIdManager {
-    private static final Pattern SHAPE = Pattern.compile("[0-9A-F]{32}");
+    private static final Pattern FORMAT = Pattern.compile("[0-9A-F]{32}");
 
     private final SessionManager manager;
 
@@ -25,8 +25,8 @@ final class SessionIds extends DefaultSessionIdManager {
         setWorkerName("");
     }
 
-    static boolean isPossible(String id) {
-        return SHAPE.matcher(id).matches();
+    static boolean isWellFormed(String id) {
+        return FORMAT.matcher(id).matches();
     }
 
     @Override
@@ -37,7 +37,7 @@ final class SessionIds extends DefaultSessionIdManager {
     @Override
     public String newSessionId(long ignored) {
         byte[] bytes = new byte[16];
-        OnFirstUse.RANDOM.nextBytes(bytes);
+        LazyRandom.INSTANCE.nextBytes(bytes);
         return HexFormat.of().withUpperCase().formatHex(bytes);
     }
 
@@ -46,14 +46,14 @@ final class SessionIds extends DefaultSessionIdManager {
         return Set.of(manager);
     }
 
-    /** There is no housekeeper to start: Berth sweeps. */
+    /** Skips Jetty's HouseKeeper, because {@link SessionsFeature} schedules the expiry of sessions. */
     @Override
     protected void doStart() {}
 
     @Override
     protected void doStop() {}
 
-    private static final class OnFirstUse {
-        static final SecureRandom RANDOM = new SecureRandom();
+    private static final class LazyRandom {
+        static final SecureRandom INSTANCE = new SecureRandom();
     }
 }

@@ -3,37 +3,37 @@ package dev.berth.feature.sessions;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** A fair lock for each session id, which exists only while someone wants it. */
+/** A fair lock for each session id, which exists only while a thread holds it or waits for it. */
 final class SessionLocks {
-    private final ConcurrentHashMap<String, Turn> wanted = new ConcurrentHashMap<>();
+    private final ConcurrentHashMap<String, IdLock> locks = new ConcurrentHashMap<>();
 
-    Turn take(String id) {
-        Turn turn = wanted.compute(id, (key, known) -> {
-            Turn result = known == null ? new Turn(key) : known;
-            result.takers++;
+    IdLock lock(String id) {
+        IdLock idLock = locks.compute(id, (key, existing) -> {
+            IdLock result = existing == null ? new IdLock(key) : existing;
+            result.references++;
             return result;
         });
-        turn.lock.lock();
-        return turn;
+        idLock.lock.lock();
+        return idLock;
     }
 
-    boolean isTaken(String id) {
-        return wanted.containsKey(id);
+    boolean isLocked(String id) {
+        return locks.containsKey(id);
     }
 
-    final class Turn implements AutoCloseable {
+    final class IdLock implements AutoCloseable {
         private final ReentrantLock lock = new ReentrantLock(true);
         private final String id;
-        private int takers;
+        private int references;
 
-        private Turn(String id) {
+        private IdLock(String id) {
             this.id = id;
         }
 
         @Override
         public void close() {
             lock.unlock();
-            wanted.compute(id, (key, known) -> --takers == 0 ? null : known);
+            locks.compute(id, (key, existing) -> --references == 0 ? null : existing);
         }
     }
 }

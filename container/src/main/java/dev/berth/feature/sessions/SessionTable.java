@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * the row's version, which is its lastSavedTime. Every method throws {@link SessionUnavailable} on failure.
  */
 final class SessionTable {
-    private static final String PACKED = "packed";
+    private static final String BYTES_ATTRIBUTE = "bytes";
 
     private final SessionDatabase database;
     private final String app;
@@ -34,14 +34,14 @@ final class SessionTable {
     @Nullable
     Row load(String id) {
         SessionData data = database.<@Nullable SessionData>run(() -> store.doLoad(id));
-        return data == null ? null : new Row(SerializedSession.of(data, packed(data)), data.getLastSaved());
+        return data == null ? null : new Row(SerializedSession.of(data, bytesOf(data)), data.getLastSaved());
     }
 
     void insert(Row row) {
         SessionData data = row.session().withoutAttributes();
         data.setLastNode("");
         data.setLastSaved(row.version());
-        data.setAttribute(PACKED, row.session().attributes());
+        data.setAttribute(BYTES_ATTRIBUTE, row.session().attributes());
         database.run(() -> {
             store.doStore(data.getId(), data, 0);
             return true;
@@ -51,7 +51,7 @@ final class SessionTable {
     /** Returns false where another node has changed or ended the session. A new id takes effect in the same step. */
     boolean replace(Row old, Row row) {
         SerializedSession session = row.session();
-        return change(
+        return update(
                 "update berth_sessions set sessionId = ?, lastSavedTime = ?, maxInterval = ?, expiryTime = ?, map = ?"
                         + " where lastSavedTime = ? and sessionId = ? and contextPath = ?",
                 session.id(),
@@ -64,9 +64,9 @@ final class SessionTable {
                 app);
     }
 
-    /** Notes a request. That is no new version, so requests that only read never conflict. */
+    /** Records an access. The version stays the same, so that requests that only read never conflict. */
     void touch(String id, long now) {
-        change(
+        update(
                 "update berth_sessions set lastAccessTime = accessTime, accessTime = ?,"
                         + " expiryTime = case when maxInterval > 0 then maxInterval + ? else 0 end"
                         + " where sessionId = ? and contextPath = ?",
@@ -80,9 +80,9 @@ final class SessionTable {
         database.run(() -> store.delete(id));
     }
 
-    /** Returns true on the one node that is to tell the listeners. */
+    /** When nodes race, this returns true on only one of them, which then notifies the listeners. */
     boolean deleteIfExpired(String id, long now) {
-        return change(
+        return update(
                 "delete from berth_sessions where expiryTime between 1 and ? and sessionId = ? and contextPath = ?",
                 now,
                 id,
@@ -90,10 +90,10 @@ final class SessionTable {
     }
 
     Set<String> expiredAt(long now) {
-        return database.isDue(app) ? database.run(() -> store.doGetExpired(now)) : Set.of();
+        return database.pollHasExpiredRows(app) ? database.run(() -> store.doGetExpired(now)) : Set.of();
     }
 
-    private boolean change(String sql, Object... values) {
+    private boolean update(String sql, Object... values) {
         return database.run(() -> {
             try (Connection connection = database.connect();
                     PreparedStatement statement = connection.prepareStatement(sql)) {
@@ -105,11 +105,13 @@ final class SessionTable {
         });
     }
 
-    private static byte[] packed(SessionData data) {
-        return (byte[]) Objects.requireNonNull(data.getAttribute(PACKED));
+    private static byte[] bytesOf(SessionData data) {
+        return (byte[]) Objects.requireNonNull(data.getAttribute(BYTES_ATTRIBUTE));
     }
 
-    /** It sees attributes only as bytes, and is never started, since that needs the database to be up. */
+    /**
+     * Jetty's store, with the attributes as opaque bytes. It is never started, since that needs the database to be up.
+     */
     private static final class Store extends JDBCSessionDataStore {
         Store(SessionDatabase database, String app) {
             _dbAdaptor = database.adaptor;
@@ -119,7 +121,7 @@ final class SessionTable {
                     setDatabaseAdaptor(database.adaptor);
                 }
             };
-            // Jetty's own key for a context is the same for /a/b and /a_b.
+            // Jetty's own key for a context would be the same for /a/b and /a_b.
             _context = new SessionContext() {
                 {
                     _canonicalContextPath = app;
@@ -131,12 +133,12 @@ final class SessionTable {
 
         @Override
         protected void serializeAttributes(SessionData data, OutputStream out) throws IOException {
-            out.write(packed(data));
+            out.write(bytesOf(data));
         }
 
         @Override
         protected void deserializeAttributes(SessionData data, InputStream in) throws IOException {
-            data.setAttribute(PACKED, in.readAllBytes());
+            data.setAttribute(BYTES_ATTRIBUTE, in.readAllBytes());
         }
     }
 }

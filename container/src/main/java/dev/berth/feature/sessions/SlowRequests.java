@@ -8,12 +8,15 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.session.ManagedSession;
 
 /**
- * Tells whether a session in a draining generation is held by a slow request, such as a download or an event stream,
- * or only by quick ones that are worth waiting for. Slow means a quarter of the time since the switch: the bar rises,
- * so that overlapping requests of any length let the session go in the end.
+ * Tells whether a session in a draining generation is used by a slow request, such as a download or an event stream, or
+ * only by quick ones that are worth waiting for.
+ *
+ * <p>A request is slow once it has run for 250 ms and for a quarter of the time since the switch. The threshold rises
+ * so that a chain of overlapping requests cannot keep a session in the old generation: requests of one second each
+ * count as slow at first, and no longer do four seconds after the switch.
  */
 final class SlowRequests {
-    private static final Duration NEVER_SLOW = Duration.ofMillis(250);
+    private static final Duration MIN_SLOW_TIME = Duration.ofMillis(250);
 
     private final long switched = System.nanoTime();
     private final Map<Object, Use> sinceSwitch = new ConcurrentHashMap<>();
@@ -26,14 +29,15 @@ final class SlowRequests {
         Request.addCompletionListener(request, failure -> sinceSwitch.remove(key));
     }
 
-    boolean hold(ManagedSession session) {
+    boolean anyUses(ManagedSession session) {
         List<Use> uses = sinceSwitch.values().stream()
                 .filter(use -> use.session().equals(session))
                 .toList();
         long now = System.nanoTime();
-        long longest = session.getRequests() > uses.size()
+        boolean anyPredatesSwitch = session.getRequests() > uses.size();
+        long longest = anyPredatesSwitch
                 ? now - switched
                 : uses.stream().mapToLong(use -> now - use.began()).max().orElse(0);
-        return longest > Math.max(NEVER_SLOW.toNanos(), (now - switched) / 4);
+        return longest > Math.max(MIN_SLOW_TIME.toNanos(), (now - switched) / 4);
     }
 }

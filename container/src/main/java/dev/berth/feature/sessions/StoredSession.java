@@ -8,67 +8,71 @@ import org.jspecify.annotations.Nullable;
 
 /** This node's copy of a session in the database. Requests that overlap on this node share it. */
 final class StoredSession extends LiveSession {
-    private final AtomicLong snapshots = new AtomicLong();
-    private final Object writing = new Object();
+    private final AtomicLong snapshotCounter = new AtomicLong();
+    private final Object writeLock = new Object();
     private final SessionTable table;
     private final SessionCodec codec;
 
-    /** What the database has; null before the first save and after the end. */
+    /** The row as this copy last loaded or saved it. It is null before the first save and after the deletion. */
     private @Nullable Row stored;
 
     private long storedSnapshot;
     private @Nullable String failure;
 
-    StoredSession(BerthSessionHandler keeper, SessionData data, SessionTable table) {
-        super(keeper, data);
+    StoredSession(BerthSessionHandler handler, SessionData data, SessionTable table) {
+        super(handler, data);
         this.table = table;
-        codec = keeper.codec;
+        codec = handler.codec;
     }
 
-    /** Packs the session afresh as the mark of "unchanged", since a map that was read back may give other bytes. */
-    void fill(Row row) {
+    /**
+     * Deserialises the row, and serialises the result again as the baseline for detecting changes. The row's own bytes
+     * would not do: a HashMap, for example, may be written differently once it has been read back.
+     */
+    void load(Row row) {
         codec.deserialize(row.session().attributes(), this);
         Row unchanged = new Row(codec.serialize(this), row.version());
-        synchronized (writing) {
+        synchronized (writeLock) {
             stored = unchanged;
         }
     }
 
-    /** Whether this copy has all that the row has, and no change that failed to be saved. */
+    /** Whether this copy is at least as new as the row, and has no change that failed to be saved. */
     boolean isCurrent(Row row) {
-        synchronized (writing) {
+        synchronized (writeLock) {
             return failure == null && stored != null && stored.version() >= row.version();
         }
     }
 
-    /** Brings the database up to date, also with objects that were changed in place. */
+    /** Saves any change, including one that was made to an attribute's object without calling setAttribute. */
     void save() {
         if (isInvalidOrInvalidating()) {
             delete();
             return;
         }
-        // No lock is held while the app's objects are serialised, since they may take locks of the app's.
-        long snapshot = snapshots.incrementAndGet();
+        // The app's objects are serialised outside the lock, since they may take the app's locks and deadlock. Two
+        // saves can therefore race, and the counter stops the older snapshot from overwriting the newer.
+        long snapshot = snapshotCounter.incrementAndGet();
         codec.passivate(this);
-        SerializedSession now = codec.serialize(this);
+        SerializedSession current = codec.serialize(this);
         codec.activate(this);
-        synchronized (writing) {
+        synchronized (writeLock) {
             if (snapshot > storedSnapshot && !isInvalidOrInvalidating()) {
-                write(now);
+                write(current);
                 storedSnapshot = snapshot;
             }
         }
     }
 
-    private void write(SerializedSession now) {
+    private void write(SerializedSession current) {
         Row old = stored;
-        if (old != null && same(old.session(), now)) {
+        if (old != null && hasSameContent(old.session(), current)) {
             return;
         }
         if (failure != null) {
             throw new SessionUnavailable(failure);
         }
-        Row row = new Row(now, Math.max(System.currentTimeMillis(), old == null ? 0 : old.version() + 1));
+        Row row = new Row(current, Math.max(System.currentTimeMillis(), old == null ? 0 : old.version() + 1));
         try {
             if (old == null) {
                 table.insert(row);
@@ -83,7 +87,7 @@ final class StoredSession extends LiveSession {
     }
 
     private void delete() {
-        synchronized (writing) {
+        synchronized (writeLock) {
             if (stored != null) {
                 table.delete(stored.session().id());
                 stored = null;
@@ -91,19 +95,22 @@ final class StoredSession extends LiveSession {
         }
     }
 
-    private static boolean same(SerializedSession one, SerializedSession other) {
+    private static boolean hasSameContent(SerializedSession one, SerializedSession other) {
         return one.id().equals(other.id())
                 && one.maxInactive() == other.maxInactive()
                 && Arrays.equals(one.attributes(), other.attributes());
     }
 
-    /** The end of an access through HttpSession.Accessor. */
+    /** Called at the end of an access through HttpSession.Accessor, which has no response to trigger a save. */
     @Override
     public void release() {
         save();
     }
 
-    /** Any code may end a session, also outside its requests. Within one, the save before the answer tries again. */
+    /**
+     * Deletes the row at once, since a session may be invalidated outside any of its requests. If that fails within a
+     * request, {@link SaveBeforeResponse} tries again.
+     */
     @Override
     public void finishInvalidate() {
         try {
@@ -112,7 +119,7 @@ final class StoredSession extends LiveSession {
             try {
                 delete();
             } catch (SessionUnavailable ignored) {
-                // It is in the log.
+                // SessionDatabase has logged the failure.
             }
         }
     }
