@@ -6,7 +6,7 @@ import dev.berth.feature.leaks.heap.Jdk;
 import java.beans.Introspector;
 import java.lang.reflect.Method;
 
-/** Flushes the generation's classes, and no others, from the caches of java.beans. */
+/** Flushes the app's classes, and no others, from the caches of java.beans. */
 final class BeanInfos implements Cure {
     @Override
     public void apply(CureContext context) {

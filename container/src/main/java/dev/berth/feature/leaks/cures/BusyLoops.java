@@ -6,11 +6,11 @@ import java.lang.management.ThreadMXBean;
 import java.lang.reflect.Field;
 
 /**
- * A loop that keeps its interrupt set and carries on can never wait again, and would take a core from every other app.
- * Such a thread has the interrupt withdrawn.
+ * Withdraws an interrupt that only makes a thread spin. In a loop that catches InterruptedException, sets the flag
+ * again and carries on, every later wait fails at once, and the thread takes a core from the other apps.
  */
 final class BusyLoops {
-    /** A thread that interrupts itself again has the flag set for only part of each turn. */
+    /** Clearing the flag races with the thread, which has it set for only part of each iteration. */
     private static final int CLEARS_PER_ROUND = 20_000;
 
     private BusyLoops() {}
@@ -35,19 +35,22 @@ final class BusyLoops {
                 return;
             }
         }
-        // It was at real work, and may yet look at the flag.
+        // The thread never came to wait, so it is doing real work and may yet check the flag.
         thread.interrupt();
     }
 
-    /** A thread that waits for a socket counts as runnable, but is in native code. */
+    /** Whether the thread is using the CPU. One that is blocked on a socket is RUNNABLE too, but in native code. */
     static boolean isComputing(Thread thread) {
         if (thread.getState() != Thread.State.RUNNABLE) {
             return false;
         }
         StackTraceElement[] stack = thread.getStackTrace();
-        return stack.length > 0
-                && !(stack[0].isNativeMethod()
-                        && stack[0].getClassName().startsWith("sun.nio.")
-                        && stack[0].getMethodName().matches("accept0?|wait|poll|read0|receive0"));
+        return stack.length > 0 && !isBlockingIo(stack[0]);
+    }
+
+    private static boolean isBlockingIo(StackTraceElement frame) {
+        return frame.isNativeMethod()
+                && frame.getClassName().startsWith("sun.nio.")
+                && frame.getMethodName().matches("accept0?|wait|poll|read0|receive0");
     }
 }

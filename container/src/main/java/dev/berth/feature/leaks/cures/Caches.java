@@ -17,9 +17,9 @@ import java.util.concurrent.ConcurrentMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Evicts the generation's entries from caches that others keep. An entry whose key is a retired class can never be
- * asked for again, and a caching library may evict any entry. Other maps are someone's data, and stay as they are; so
- * does a map that is not thread-safe, since nothing tells which lock guards it.
+ * Evicts the app's entries from caches outside it. That is safe because an entry whose key is a retired class can never
+ * be looked up again, and a caching library may evict any entry. Other maps are someone's data, and stay as they are;
+ * so does a map that is not thread-safe, since nothing tells which lock guards it.
  */
 final class Caches implements Cure {
     @Override
@@ -43,16 +43,14 @@ final class Caches implements Cure {
 
     private static boolean evict(CureContext context, Map<?, ?> map) {
         return context.once(map, () -> {
-            boolean library = !Jdk.defines(map.getClass())
+            boolean isCacheLibrary = !Jdk.defines(map.getClass())
                     && DisplayNames.of(map).toLowerCase(Locale.ROOT).contains("cache");
             boolean evicted = false;
             try {
                 for (Map.Entry<?, ?> entry : entries(map)) {
                     context.noteProgress();
                     if (describesOwnClass(context.scope, entry.getKey())
-                            || (library
-                                    && (context.scope.wraps(entry.getKey())
-                                            || isOwnValue(context.scope, entry.getValue())))) {
+                            || (isCacheLibrary && isOwnEntry(context.scope, entry))) {
                         evicted |= map.remove(entry.getKey(), entry.getValue());
                     }
                 }
@@ -70,7 +68,11 @@ final class Caches implements Cure {
         return entries;
     }
 
-    /** The value may be in a holder of the library's. */
+    private static boolean isOwnEntry(LoaderScope scope, Map.Entry<?, ?> entry) {
+        return scope.wraps(entry.getKey()) || isOwnValue(scope, entry.getValue());
+    }
+
+    /** A caching library may wrap each value in a holder object of its own. */
     private static boolean isOwnValue(LoaderScope scope, @Nullable Object value) {
         return value != null
                 && (scope.wraps(value)
@@ -78,7 +80,10 @@ final class Caches implements Cure {
                                 && NearbyObjects.heldBy(value).stream().anyMatch(scope::wraps)));
     }
 
-    /** A class, a loader, a member, or a value that describes one, such as Jackson's type for a list of the app's. */
+    /**
+     * Whether the key is one of the app's classes or loaders, or a value object that refers to such a class. Examples
+     * are a Method, and Jackson's JavaType for a list of the app's objects.
+     */
     private static boolean describesOwnClass(LoaderScope scope, @Nullable Object key) {
         if (key == null || key instanceof String || key instanceof Class || key instanceof ClassLoader) {
             return scope.owns(key);
@@ -101,7 +106,10 @@ final class Caches implements Cure {
         }
     }
 
-    /** A WeakHashMap whose value leads back to its key never lets go. This does to the entry what the collector would. */
+    /**
+     * A WeakHashMap leaks an entry whose value refers strongly to its key. This enqueues the entry, as the collector
+     * would have done, and drops its value.
+     */
     private static boolean evictWeak(LoaderScope scope, Object each) {
         if (each instanceof Reference<?> entry && DisplayNames.of(entry).equals("java.util.WeakHashMap$Entry")) {
             Object key = Jdk.get(entry, "referent");

@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** A ClassValue keeps its value in the class that it is about, and the JDK's classes stay for ever. */
+/**
+ * A ClassValue stores each value in the class that it was computed for. So a value of the app's for String.class leaks,
+ * since the JDK's classes are never unloaded.
+ */
 final class ClassValues implements Cure {
     private static final List<Class<?>> PRIMITIVES = List.of(
             boolean.class,
@@ -39,7 +42,7 @@ final class ClassValues implements Cure {
         report(context, names);
     }
 
-    /** For the classes of lib/, and those that no loader lists. */
+    /** Covers the classes that apply does not search: those of lib/, and those that no loader lists. */
     @Override
     public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) {
         Set<String> names = new TreeSet<>();
@@ -53,7 +56,7 @@ final class ClassValues implements Cure {
         context.report("removing", "ClassValue value", names, " from other loaders' classes", "");
     }
 
-    /** The map is its own lock, and has an array in front of it that holds the same entries. */
+    /** The JDK locks on the map itself, and keeps the same entries in a cache array, which must be purged too. */
     private static void purge(CureContext context, Map<?, ?> map, Set<String> names) {
         synchronized (map) {
             map.values()
@@ -68,7 +71,10 @@ final class ClassValues implements Cure {
         }
     }
 
-    /** Someone else's ClassValue may keep state for everyone, so there only a value of the generation's own class goes. */
+    /**
+     * Whether the value is the app's, or leads to the app's objects and is stored under a ClassValue that is the app's
+     * or has been collected. Anyone else's ClassValue may keep state that all apps share.
+     */
     private static boolean holdsOwn(CureContext context, Object entry) {
         Object value = Jdk.has(entry, "value") ? Jdk.get(entry, "value") : null;
         if (value == null || context.scope.owns(value)) {

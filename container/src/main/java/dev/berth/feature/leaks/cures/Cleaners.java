@@ -11,9 +11,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A Cleaner holds its action, the action holds the loader, and the loader holds the object that the Cleaner waits for.
- * An action may free native memory, so it runs only once no thread is in the generation's code and nobody else holds
- * that object.
+ * Runs Cleaner actions that would otherwise never run: the Cleaner holds the action, the action holds the loader, and a
+ * static field of the app holds the object that the Cleaner watches. An action may free native memory, so it runs only
+ * once no thread is in the app's code and nothing outside the app holds that object.
  */
 final class Cleaners implements Cure {
     private static final String REGISTRATION = "jdk.internal.ref.CleanerImpl$PhantomCleanableRef";
@@ -23,7 +23,7 @@ final class Cleaners implements Cure {
         return LiveThreads.task(thread).getClass().getName().equals("jdk.internal.ref.CleanerImpl");
     }
 
-    /** The generation's own actions run now, while they can still load classes. */
+    /** The app's own actions run now, while they can still load classes. */
     @Override
     public void apply(CureContext context) {
         List<Cleanable> own = new ArrayList<>();
@@ -48,7 +48,7 @@ final class Cleaners implements Cure {
         }
     }
 
-    /** The JDK's own actions can hold the generation too, such as that of an executor with the app's thread factory. */
+    /** The JDK's own actions can hold the loader too, such as that of an executor with the app's thread factory. */
     @Override
     public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) {
         ReferencePath.Link link =
@@ -83,7 +83,9 @@ final class Cleaners implements Cure {
         return object.getClass().getName().equals(REGISTRATION);
     }
 
-    /** A ring on Java 17, and a list of arrays on Java 25. Either is its own lock. */
+    /**
+     * A Cleaner keeps these in a circular list on Java 17 and in a list of arrays on Java 25, and locks on the list.
+     */
     private static List<Object> registrations(Object cleaner) {
         List<Object> all = new ArrayList<>();
         boolean ring = Jdk.has(cleaner, "phantomCleanableList");

@@ -60,7 +60,10 @@ final class CureContext {
         memory.applied.add(new AppliedCure(cureName, action, advice));
     }
 
-    /** Reports as {@code removing JDBC driver a} or {@code removing 5 JDBC drivers (a, b, c, ...)}, if there are any. */
+    /**
+     * Reports {@code removing JDBC driver a} or {@code removing 5 JDBC drivers (a, b, c, ...)}, followed by the suffix.
+     * With no names it reports nothing.
+     */
     void report(String verb, String noun, Collection<String> names, String suffix, String advice) {
         List<String> distinct = names.stream().distinct().toList();
         String shown = String.join(", ", distinct.subList(0, Math.min(MAX_NAMES, distinct.size())));
@@ -88,7 +91,7 @@ final class CureContext {
                 .anyMatch(own -> HeapWalk.same(own, thread));
     }
 
-    /** Many trails may lead through one object, which is treated only for the first. */
+    /** Runs the action only the first time for this object, since many paths may share it, and returns its result. */
     boolean once(Object object, BooleanSupplier action) {
         return results.computeIfAbsent(object, key -> action.getAsBoolean());
     }
@@ -97,7 +100,7 @@ final class CureContext {
         return environment.time();
     }
 
-    /** Waits for the condition, but no longer than this, nor past the time that all cures have together. */
+    /** Waits until the condition holds, and returns false if the timeout or the deadline of the pass comes first. */
     boolean await(Duration timeout, BooleanSupplier condition) throws InterruptedException {
         long end = System.nanoTime() + timeout.toNanos();
         while (!condition.getAsBoolean()) {
@@ -110,12 +113,12 @@ final class CureContext {
         return true;
     }
 
-    /** Tells the supervisor that this cure does not hang. */
+    /** Tells the runner that this cure has not hung. */
     void noteProgress() {
         progressed.lazySet(true);
     }
 
-    /** Since the last time that this was asked. */
+    /** Whether the cure has noted progress since the last call. */
     boolean pollProgress() {
         return progressed.getAndSet(false);
     }

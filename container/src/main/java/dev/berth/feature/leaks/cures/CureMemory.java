@@ -8,9 +8,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
 
-/** What cures remember of a retired loader from one visit to the next, without holding it. */
+/** What cures remember of a retired loader from one pass to the next, without holding it strongly. */
 final class CureMemory {
-    /** A JVM-wide default that the generation once set, and the value from before that. */
+    /** A value that the app once gave a JVM-wide default, and the value that the default had before. */
     record Superseded(JvmDefault which, WeakReference<Object> value, WeakReference<@Nullable Object> earlier) {}
 
     final Set<AppliedCure> applied = new CopyOnWriteArraySet<>();
@@ -21,7 +21,7 @@ final class CureMemory {
         superseded.add(new Superseded(which, new WeakReference<>(value), new WeakReference<>(earlier)));
     }
 
-    /** True only the first time, so that nothing is waited for or reported twice. */
+    /** Returns true only the first time for an object, so that nothing is waited for or reported twice. */
     boolean markHandled(Object object) {
         return handled.stream().noneMatch(each -> each.refersTo(object)) && handled.add(new WeakReference<>(object));
     }

@@ -6,7 +6,7 @@ import java.util.Map;
 
 /** Every cure by its name in the settings, in the order in which they run. */
 public final class Cures {
-    /** What lets the app end its own work comes first, and what may free native memory last. */
+    /** Cures that let the app finish its own work come first, and the one that may free native memory comes last. */
     public static final List<String> NAMES = List.of(
             "shutdown-hooks",
             "quartz",

@@ -5,7 +5,7 @@ import dev.berth.feature.leaks.heap.ReferencePath;
 import java.io.PrintStream;
 import java.util.List;
 
-/** Puts back the earlier value of each JVM-wide default that is still the generation's. */
+/** Restores the earlier value of each JVM-wide default, such as System.out, that still has the app's value. */
 final class Defaults implements Cure {
     private static final String ADVICE = "Leave JVM-wide defaults alone: every app in the process shares them.";
 
@@ -26,8 +26,8 @@ final class Defaults implements Cure {
     }
 
     /**
-     * Whoever replaced the generation's default may delegate to it, as one wrapper of System.out does to the one before.
-     * That reference gets the value that it would have had, had the generation already been gone.
+     * Code that replaced the app's default may still delegate to it. For example, shop#1 wraps System.out, and then
+     * blog#1 wraps shop#1's stream. This points blog#1's reference at the stream from before shop#1.
      */
     @Override
     public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) throws ReflectiveOperationException {
@@ -43,12 +43,15 @@ final class Defaults implements Cure {
         return false;
     }
 
-    /** The innermost field comes first: inside the JDK's wrapper it is the generation's own, and serves all holders. */
+    /**
+     * Redirects the innermost field that can take the earlier value. If the app's value is a JDK wrapper, such as a
+     * PrintStream around its own stream, the field inside that wrapper mends the leak for all who hold it.
+     */
     private static boolean bypass(CureMemory.Superseded superseded, List<ReferencePath.Link> links)
             throws ReflectiveOperationException {
         Object known = superseded.earlier().get();
         Object earlier = known == null ? superseded.which().originalValue() : known;
-        // Null would break code that has already checked for it.
+        // Never write null: the holder may have checked for it already, and would then fail.
         return earlier != null
                 && links.stream()
                         .filter(link -> link.accepts(earlier))

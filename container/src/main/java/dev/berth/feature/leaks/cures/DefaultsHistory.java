@@ -14,7 +14,10 @@ public final class DefaultsHistory {
 
     private final Map<String, List<Object>> values = new HashMap<>();
 
-    /** Takes only what cannot be made again, and needs no reflection, since it is on the path of the start. */
+    /**
+     * Records only the defaults that cannot be created again. It avoids reflection, which would slow the server's
+     * start.
+     */
     public DefaultsHistory() {
         add("System.out", System.out);
         add("System.err", System.err);
@@ -22,12 +25,12 @@ public final class DefaultsHistory {
         add("System.props", System.getProperties());
     }
 
-    /** Call before code runs that may replace what another app has set. */
+    /** Records the current values. Call it before code runs that may replace what another app has set. */
     public synchronized void note() {
         JvmDefault.ALL.forEach(each -> add(each.toString(), each.get()));
     }
 
-    /** The latest value that is not the owner's. */
+    /** Returns the latest value that does not belong to the retired loader, or else the JDK's original. */
     synchronized @Nullable Object earlier(JvmDefault which, LoaderScope scope) throws ReflectiveOperationException {
         List<Object> history = history(which.toString());
         for (int i = history.size() - 1; i >= 0; i--) {
@@ -38,7 +41,10 @@ public final class DefaultsHistory {
         return which.originalValue();
     }
 
-    /** Drops the owner's values, and remembers them weakly: whoever replaced one may have kept it to delegate to. */
+    /**
+     * Drops the retired loader's values. The memory keeps them weakly, since code that replaced one may still delegate
+     * to it, and {@link Defaults#cut} must then recognise it.
+     */
     synchronized void forget(LoaderScope scope, CureMemory memory) {
         for (JvmDefault each : JvmDefault.ALL) {
             List<Object> history = history(each.toString());

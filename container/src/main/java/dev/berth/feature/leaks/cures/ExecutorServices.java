@@ -11,7 +11,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ThreadPoolExecutor;
 
-/** Lets the generation's executors finish their queues, shuts them down, and only then interrupts what still runs. */
+/** Lets the app's executors finish their queues, shuts them down, and only then interrupts what still runs. */
 final class ExecutorServices implements Cure {
     private record Pool(ThreadSet threadSet, ExecutorService executor, boolean leftRunning) {}
 
@@ -46,15 +46,11 @@ final class ExecutorServices implements Cure {
         }
     }
 
-    /** Waits on for as long as backlogs shrink, up to three times the setting. */
+    /** Waits until all pools are idle: for cure-time, and up to twice more while their backlog keeps shrinking. */
     private static boolean awaitIdle(CureContext context, List<Pool> pools) throws InterruptedException {
         for (int round = 0; round < 3; round++) {
             long before = backlog(pools);
-            if (context.await(
-                    context.time(),
-                    () -> backlog(pools) == 0
-                            && pools.stream().noneMatch(ExecutorServices::mayBeTakingTask)
-                            && backlog(pools) == 0)) {
+            if (context.await(context.time(), () -> areIdle(pools))) {
                 return true;
             }
             if (backlog(pools) >= before) {
@@ -64,7 +60,16 @@ final class ExecutorServices implements Cure {
         return false;
     }
 
-    /** A task on its way from the queue to a thread is neither queued nor active. */
+    /**
+     * A task on its way from the queue to a thread counts as neither queued nor active. To close that race, the backlog
+     * is counted again once no thread is seen to be runnable.
+     */
+    private static boolean areIdle(List<Pool> pools) {
+        return backlog(pools) == 0
+                && pools.stream().noneMatch(ExecutorServices::mayBeTakingTask)
+                && backlog(pools) == 0;
+    }
+
     private static boolean mayBeTakingTask(Pool pool) {
         return pool.executor() instanceof ThreadPoolExecutor
                 && pool.threadSet().threads().stream().anyMatch(thread -> thread.getState() == Thread.State.RUNNABLE);
@@ -82,7 +87,7 @@ final class ExecutorServices implements Cure {
         return tasks;
     }
 
-    /** An executor that refuses, as Netty's global one does, ends by itself or shows in the chain. */
+    /** An executor may refuse, as Netty's global one does. It then ends by itself, or the verdict shows it. */
     private static boolean shutDown(Pool pool) {
         try {
             pool.executor().shutdown();
@@ -94,9 +99,12 @@ final class ExecutorServices implements Cure {
 
     private static boolean isDone(Pool pool, long end) {
         return pool.executor().isTerminated()
-                || (pool.executor() instanceof ThreadPoolExecutor threads
-                        && !threads.getQueue().isEmpty()
-                        && countDue(threads, end - System.nanoTime()) + threads.getActiveCount() == 0);
+                || (pool.executor() instanceof ThreadPoolExecutor threads && hasOnlyTasksDueAfter(threads, end));
+    }
+
+    /** Such a pool will not terminate in time, so there is no point in waiting for it. */
+    private static boolean hasOnlyTasksDueAfter(ThreadPoolExecutor pool, long end) {
+        return !pool.getQueue().isEmpty() && countDue(pool, end - System.nanoTime()) + pool.getActiveCount() == 0;
     }
 
     private static void finish(CureContext context, Pool pool) {
@@ -113,7 +121,8 @@ final class ExecutorServices implements Cure {
                     "shutting down the executor of thread " + pool.threadSet().name() + ", which the app left running"
                             + (running == 0 ? "" : ", interrupting " + Words.count(running, "task"))
                             + (dropped == 0 ? "" : ", and dropping " + Words.count(dropped, "queued task")),
-                    "Shut each executor down in contextDestroyed, or close whatever made it, and await its termination.");
+                    "Shut each executor down in contextDestroyed, or close whatever made it,"
+                            + " and await its termination.");
         }
     }
 

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import javax.imageio.spi.IIORegistry;
 
-/** Deregisters the generation's ImageIO plug-ins. */
+/** Deregisters the app's ImageIO plug-ins. */
 final class ImageIoPlugins implements Cure {
     @Override
     public void apply(CureContext context) {

@@ -14,8 +14,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A thread or a JDK object that was made while the app's code ran inherits its loader as the context loader and, on
- * Java 17, through the access control context. It is not the app's, so it keeps running with the loader above.
+ * A thread or a JDK object that was created while the app's code ran inherits the app's loader, as its context class
+ * loader and, on Java 17, through its access control context. It is not the app's, so it keeps running and gets the
+ * parent loader instead.
  */
 final class InheritedContext implements Cure {
     private static final String ACCESS_CONTEXT = "java.security.AccessControlContext";
@@ -65,7 +66,9 @@ final class InheritedContext implements Cure {
         return false;
     }
 
-    /** Such as that of a thread which has ended, or of AWT's event queue. */
+    /**
+     * Whether the link is the context class loader of an ended thread, or of a JDK object such as AWT's event queue.
+     */
     private static boolean isLeftoverContextLoader(CureContext context, ReferencePath.Link link) {
         return link.slot() != null
                 && link.slot().name().matches("contextClassLoader|classLoader|ccl")
@@ -82,7 +85,7 @@ final class InheritedContext implements Cure {
     private static void detach(CureContext context, Thread thread) {
         ClassLoader inherited = thread.getContextClassLoader();
         if (context.scope.owns(inherited)) {
-            // A pool thread may enter another app at any moment, and that app's loader must then stay.
+            // Compare and set: a pool thread may enter another app at any moment, and must keep that app's loader.
             Jdk.replace(
                     thread,
                     "contextClassLoader",
@@ -98,7 +101,7 @@ final class InheritedContext implements Cure {
         }
     }
 
-    /** What Berth's own threads inherit is no finding about the app. */
+    /** Berth's own threads are detached without a report, since what they inherit says nothing about the app. */
     private static boolean runsBerthTask(Thread thread) {
         return NearbyObjects.of(LiveThreads.task(thread), 16, part -> Jdk.defines(part.getClass())).stream()
                 .anyMatch(part -> LoaderScope.isBerth(part.getClass()) && !(part instanceof ClassLoader));

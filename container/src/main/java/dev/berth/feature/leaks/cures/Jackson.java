@@ -5,7 +5,10 @@ import dev.berth.feature.leaks.heap.HeapWalk;
 import dev.berth.feature.leaks.heap.Jdk;
 import dev.berth.feature.leaks.heap.ReferencePath;
 
-/** A mapper in lib/ keeps a read-only copy of its serializers, which is no Map and can only be flushed whole. */
+/**
+ * Flushes the serializers of an ObjectMapper in lib/. It keeps a read-only copy of its cache, which is not a Map, so
+ * single entries cannot be evicted.
+ */
 final class Jackson implements Cure {
     @Override
     public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) {

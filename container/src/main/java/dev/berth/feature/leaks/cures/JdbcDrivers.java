@@ -6,7 +6,10 @@ import java.sql.DriverAction;
 import java.util.ArrayList;
 import java.util.List;
 
-/** DriverManager shows a driver only to code that can load it, so this goes to the list itself. */
+/**
+ * Deregisters the app's JDBC drivers. DriverManager shows a driver only to callers that can load its class, so this
+ * edits DriverManager's private list.
+ */
 final class JdbcDrivers implements Cure {
     @Override
     public void apply(CureContext context) {

@@ -46,7 +46,7 @@ record JvmDefault(String holder, String field, String original) {
             new JvmDefault("javax.naming.spi.NamingManager", "object_factory_builder", ""),
             new JvmDefault("com.sun.naming.internal.NamingManagerHelper", "object_factory_builder", ""));
 
-    /** The system properties are everyone's, whatever the owner has put into them. */
+    /** The system properties are shared, so they do not become the app's by containing its objects. */
     static boolean isOwnedBy(LoaderScope scope, Object value) {
         return value instanceof Properties ? scope.owns(value) : scope.wraps(value);
     }
@@ -59,7 +59,7 @@ record JvmDefault(String holder, String field, String original) {
                 .orElse(null);
     }
 
-    /** The compiler knows that the standard streams change only through their setters. */
+    /** The standard streams are final fields that the JVM expects to change only through their setters. */
     void replace(Object expected, @Nullable Object value) {
         switch (field) {
             case "out" -> System.setOut((PrintStream) value);

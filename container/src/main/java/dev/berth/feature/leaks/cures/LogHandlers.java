@@ -13,7 +13,7 @@ import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import java.util.logging.StreamHandler;
 
-/** Takes the generation's handlers, filters and formatters out of java.util.logging. */
+/** Takes the app's handlers, filters and formatters out of java.util.logging. */
 final class LogHandlers implements Cure {
     @Override
     public void apply(CureContext context) {
@@ -66,7 +66,7 @@ final class LogHandlers implements Cure {
         }
     }
 
-    /** The console's handler is everyone's, whichever System.err it was made with. */
+    /** A ConsoleHandler is shared by all apps, even if it was created while System.err was this app's stream. */
     private static boolean writesToOwnStream(CureContext context, Handler handler) {
         return handler instanceof StreamHandler
                 && !(handler instanceof ConsoleHandler)

@@ -8,8 +8,8 @@ import java.util.function.Function;
 import java.util.logging.Level;
 
 /**
- * Level.parse answers with the oldest level of a name, so a new generation is handed the old one's subclass. The JDK
- * keeps an equal plain copy of each such level, which takes its place.
+ * Level.parse returns the oldest level of a name, so a new generation is handed the old one's subclass of Level. The
+ * JDK keeps an equal plain Level for each such subclass, and this puts that in its place.
  */
 final class LogLevels implements Cure {
     @Override

@@ -12,7 +12,7 @@ import javax.management.StandardMBean;
 import javax.management.modelmbean.RequiredModelMBean;
 import org.jspecify.annotations.Nullable;
 
-/** Unregisters the generation's MBeans from every MBean server. */
+/** Unregisters the app's MBeans from every MBean server. */
 final class MBeans implements Cure {
     @Override
     public void apply(CureContext context) {
@@ -45,7 +45,7 @@ final class MBeans implements Cure {
         }
     }
 
-    /** These two kinds of MBean are the JDK's objects around the app's. */
+    /** Returns the object behind a StandardMBean or a RequiredModelMBean, whose own classes are the JDK's. */
     private static @Nullable Object wrapped(MBeanServer server, ObjectName name) {
         Object interceptor = Jdk.has(server, "mbsInterceptor") ? Jdk.get(server, "mbsInterceptor") : null;
         Object repository =

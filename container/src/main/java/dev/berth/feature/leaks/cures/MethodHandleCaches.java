@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A method handle remembers the last type that it was adapted to. The JDK adapts its own static handles whenever a
- * record's equals, hashCode or toString first runs.
+ * A method handle caches the result of its last asType call, which refers to the classes in that type. The JDK adapts
+ * its own static handles in this way whenever a record's equals, hashCode or toString first runs.
  */
 final class MethodHandleCaches implements Cure {
     private static final List<String> CACHES = List.of("asTypeCache", "asTypeSoftCache");

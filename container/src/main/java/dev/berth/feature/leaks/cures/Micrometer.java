@@ -6,7 +6,7 @@ import dev.berth.feature.leaks.heap.ReferencePath;
 import java.util.Collection;
 import java.util.List;
 
-/** A registry in lib/ keeps the app's gauges under their names, and would go on reading the retired code. */
+/** Removes the app's meters from a registry in lib/, which would hold them and go on calling the retired code. */
 final class Micrometer implements Cure {
     private static final String PACKAGE = "io.micrometer.core.instrument.";
 

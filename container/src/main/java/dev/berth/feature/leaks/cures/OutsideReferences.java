@@ -8,9 +8,12 @@ import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 
-/** What the JDK, lib/ and the running apps hold, and so may still use. No cure may stop or free any of it. */
+/**
+ * The objects that are strongly reachable from the JDK, lib/ or a running app without passing through the retired app's
+ * objects. They may still be in use, so no cure may stop or free any of them.
+ */
 final class OutsideReferences {
-    /** Large arrays are data. Skipping their tails lets the walk finish on a large heap. */
+    /** Large arrays usually hold plain data. Reading only their start lets the walk finish on a large heap. */
     private static final int MAX_ARRAY_ELEMENTS = 2048;
     /** Each walk may take half of the free heap. */
     private static final Semaphore ONE_AT_A_TIME = new Semaphore(1);
@@ -18,7 +21,7 @@ final class OutsideReferences {
     private final CureContext context;
     private final HeapWalk walk;
 
-    /** The threads in doubt are not taken as roots. */
+    /** Walks the heap from the running loaders' classes and from the live threads, except the ignored ones. */
     OutsideReferences(CureContext context, List<Thread> ignored) {
         this.context = context;
         List<Thread> threads = new ArrayList<>(LiveThreads.all());
@@ -38,17 +41,17 @@ final class OutsideReferences {
         }
     }
 
-    /** Where the walk was cut short, anything may be held. */
+    /** If the walk ran out of time or memory, any object may be held. */
     boolean mayHold(Object object) {
         return walk.capped() || walk.reached(object);
     }
 
-    /** These threads turned out to be outsiders too. */
+    /** Continues the walk from threads that were ignored at first and have turned out to be shared. */
     void addRoots(List<Thread> threads) {
         walk.from(threads);
     }
 
-    /** The JVM lists every thread and every cleaner's action, which says nothing of who uses them. */
+    /** The JVM keeps lists of all threads and all cleaner actions, and being on one does not mean being in use. */
     private boolean shouldFollow(Object object) {
         context.noteProgress();
         return !(object instanceof ThreadGroup

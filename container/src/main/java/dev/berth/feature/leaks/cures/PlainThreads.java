@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Interrupts the generation's own threads. One that carries on is asked by its own stop method, if it has one. */
+/** Interrupts the app's own threads. If one carries on, this calls its stop method, where it has one. */
 final class PlainThreads implements Cure {
     private static final List<String> STOP_METHODS = List.of("shutdown", "stop", "close");
 
@@ -22,14 +22,15 @@ final class PlainThreads implements Cure {
                 .filter(ThreadSet::isPlain)
                 .map(ThreadSet::first)
                 .toList();
-        List<Thread> fresh = all.stream().filter(context.memory::markHandled).toList();
-        // A thread that the app has told to end needs no cure, and one that is at work gets longer to finish.
-        awaitEnd(context, fresh, context.time().dividedBy(10));
-        context.await(context.time().dividedBy(2), () -> fresh.stream().noneMatch(BusyLoops::isComputing));
-        List<Thread> left = fresh.stream().filter(Thread::isAlive).toList();
-        left.forEach(Thread::interrupt);
-        if (!awaitEnd(context, left, context.time().dividedBy(5))) {
-            List<Thread> asked = left.stream()
+        List<Thread> unhandled =
+                all.stream().filter(context.memory::markHandled).toList();
+        // A thread that the app has already told to end needs no cure, and a busy one gets longer to finish.
+        awaitEnd(context, unhandled, context.time().dividedBy(10));
+        context.await(context.time().dividedBy(2), () -> unhandled.stream().noneMatch(BusyLoops::isComputing));
+        List<Thread> remaining = unhandled.stream().filter(Thread::isAlive).toList();
+        remaining.forEach(Thread::interrupt);
+        if (!awaitEnd(context, remaining, context.time().dividedBy(5))) {
+            List<Thread> asked = remaining.stream()
                     .filter(thread -> thread.isAlive() && askToStop(context, thread))
                     .toList();
             awaitEnd(context, asked, context.time().dividedBy(5));
@@ -40,7 +41,7 @@ final class PlainThreads implements Cure {
         context.report(
                 "interrupting",
                 "thread",
-                left.stream().map(DisplayNames::quoted).toList(),
+                remaining.stream().map(DisplayNames::quoted).toList(),
                 ", which the app left running",
                 "End each thread in contextDestroyed, or close whatever started it, and join it.");
     }
@@ -50,9 +51,12 @@ final class PlainThreads implements Cure {
         return context.await(timeout, () -> threads.stream().noneMatch(Thread::isAlive));
     }
 
-    /** Looks at the thread, at its task and what wraps that, and at the objects that these are inner classes of. */
+    /**
+     * Calls the first stop method found on the thread, its task, the Runnables that the task wraps, or the enclosing
+     * instance of any of these. Returns whether there was one.
+     */
     private static boolean askToStop(CureContext context, Thread thread) {
-        // The JDK's own small HTTP server, on which agents and exporters are built.
+        // This is the thread of the JDK's HttpServer, which agents and metrics exporters use.
         if (DisplayNames.of(LiveThreads.task(thread)).equals("sun.net.httpserver.ServerImpl$Dispatcher")) {
             Jdk.call(Jdk.require(LiveThreads.task(thread), "this$0"), "stop", 0);
             return true;
@@ -61,7 +65,7 @@ final class PlainThreads implements Cure {
                         Stream.of(thread),
                         NearbyObjects.of(LiveThreads.task(thread), 8, Runnable.class::isInstance).stream()
                                 .filter(Runnable.class::isInstance))
-                .flatMap(part -> Stream.concat(Stream.of(part), outer(part)))
+                .flatMap(part -> Stream.concat(Stream.of(part), enclosingInstance(part)))
                 .filter(context.scope::owns)
                 .toList();
         for (Object candidate : candidates) {
@@ -77,11 +81,11 @@ final class PlainThreads implements Cure {
         return false;
     }
 
-    private static Stream<Object> outer(Object part) {
+    private static Stream<Object> enclosingInstance(Object part) {
         return Jdk.has(part, "this$0") ? Stream.ofNullable(Jdk.get(part, "this$0")) : Stream.empty();
     }
 
-    /** Only a method of the generation's own, so never Thread.stop. */
+    /** Accepts only a method that the app declares, and so never Thread.stop. */
     private static Optional<Method> stopMethod(CureContext context, Object target) {
         return Stream.of(target.getClass().getMethods())
                 .filter(method -> STOP_METHODS.contains(method.getName()) && method.getParameterCount() == 0)

@@ -16,8 +16,9 @@ import java.util.function.Predicate;
 import jdk.jfr.FlightRecorder;
 
 /**
- * Takes the generation's objects out of any other registry or listener list of the JDK: those of JMX, Flight Recorder,
- * preferences, URL handlers and the like. It knows them by their shape, as lists that only JDK code leads to.
+ * Takes the app's objects out of any other registry or listener list of the JDK: those of JMX, Flight Recorder,
+ * preferences, URL handlers and the like. Any collection counts as such a registry if it is reachable from a static
+ * field of the JDK through JDK objects alone.
  */
 final class Registries implements Cure {
     /** How many of the JDK's wrappers may lie between a list and the object that was registered. */
@@ -32,7 +33,10 @@ final class Registries implements Cure {
         return !path.isIntact();
     }
 
-    /** The shortest trail may begin at a library that keeps the same registry, so this walks from the JDK alone. */
+    /**
+     * Walks again from the JDK's classes alone. The first walk found only the shortest path to a registry, which may
+     * begin at a library that also refers to it.
+     */
     private static boolean removeAll(CureContext context) {
         List<Class<?>> roots =
                 HeapWalk.classesOf(List.of()).stream().filter(Jdk::defines).toList();
@@ -53,11 +57,7 @@ final class Registries implements Cure {
     }
 
     private static void remove(CureContext context, ReferencePath path) {
-        // An object that only captured the loader is no registration, and may well be in use.
-        boolean captured = path.end() instanceof ProtectionDomain
-                || (path.end() instanceof ClassLoader
-                        && !(path.objects().get(path.objects().size() - 2) instanceof Map.Entry));
-        if (captured || path.root().equals(System.class)) {
+        if (onlyCapturesLoader(path) || path.root().equals(System.class)) {
             return;
         }
         boolean cut = removePeriodicEvent(path) || removeListener(path) || removeElement(path);
@@ -69,13 +69,23 @@ final class Registries implements Cure {
         }
     }
 
+    /**
+     * A JDK object that merely captured the app's loader or protection domain was not registered by the app, and may
+     * well be in use. A loader in a map entry does count as a registration.
+     */
+    private static boolean onlyCapturesLoader(ReferencePath path) {
+        List<Object> objects = path.objects();
+        return path.end() instanceof ProtectionDomain
+                || (path.end() instanceof ClassLoader && !(objects.get(objects.size() - 2) instanceof Map.Entry));
+    }
+
     private static boolean removePeriodicEvent(ReferencePath path) {
         return DisplayNames.of(path.root()).startsWith("jdk.jfr.")
                 && path.end() instanceof Runnable hook
                 && FlightRecorder.removePeriodicEvent(hook);
     }
 
-    /** The holder's own method knows how its list is guarded. */
+    /** Prefers the holder's own removeXxxListener method, which takes the right lock. */
     private static boolean removeListener(ReferencePath path) {
         List<Object> objects = path.objects();
         for (int i = objects.size() - 2; i > 0; i--) {
@@ -95,15 +105,14 @@ final class Registries implements Cure {
         return false;
     }
 
-    /** A queue holds work and no registrations. */
+    /** Removes the object from the innermost collection on the path. */
     private static boolean removeElement(ReferencePath path) {
         List<Object> objects = path.objects();
         List<Object> near = objects.subList(Math.max(0, objects.size() - 1 - MAX_WRAPPERS), objects.size());
         for (int i = objects.size() - 2; i > 0; i--) {
             Object list = objects.get(i);
-            if ((list instanceof Map || list instanceof Collection)
-                    && !(list instanceof Queue && !(list instanceof List))) {
-                // The JDK guards such a list with the list itself, or with the object or class that has it.
+            if (mayBeRegistry(list)) {
+                // The JDK locks either on such a list or on the object or class that holds it, so take both.
                 synchronized (objects.get(i - 1)) {
                     synchronized (list) {
                         return remove(list, near);
@@ -112,6 +121,12 @@ final class Registries implements Cure {
             }
         }
         return false;
+    }
+
+    /** A queue holds work that has yet to be done, not registrations. A LinkedList counts as a list. */
+    private static boolean mayBeRegistry(Object object) {
+        boolean isQueue = object instanceof Queue && !(object instanceof List);
+        return (object instanceof Map || object instanceof Collection) && !isQueue;
     }
 
     private static boolean remove(Object list, List<Object> near) {

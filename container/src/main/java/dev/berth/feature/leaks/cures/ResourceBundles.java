@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.ResourceBundle;
 
-/** The JDK's cache of resource bundles holds those that are classes, and the exception of one that failed to load. */
+/**
+ * Purges the JDK's cache of resource bundles. It holds the loader through bundles that are classes, and through the
+ * exception from a bundle that failed to load.
+ */
 final class ResourceBundles implements Cure {
     @Override
     public void apply(CureContext context) {

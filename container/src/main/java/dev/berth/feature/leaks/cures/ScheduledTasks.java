@@ -12,7 +12,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Supplier;
 
-/** Takes the generation's tasks off timers and executors that belong to the JDK, to lib/ or to another app. */
+/** Takes the app's tasks off timers and executors that belong to the JDK, to lib/ or to another app. */
 final class ScheduledTasks implements Cure {
     @Override
     public void apply(CureContext context) throws Exception {
@@ -49,7 +49,7 @@ final class ScheduledTasks implements Cure {
         int dropped = (int) own.get().stream().filter(TimerTask::cancel).count();
         Object queue = Jdk.require(timer, "queue");
         synchronized (queue) {
-            // What Timer.purge does, for these tasks alone. The heap starts at index 1.
+            // This does what Timer.purge does, for the app's tasks alone. The queue's binary heap starts at index 1.
             for (int i = Timers.tasks(timer).size(); i > 0; i--) {
                 if (context.scope.owns(Jdk.call(queue, "get", i))) {
                     Jdk.call(queue, "quickRemove", i);
@@ -61,7 +61,7 @@ final class ScheduledTasks implements Cure {
         return dropped;
     }
 
-    /** A task that is merely queued will have its turn, and stays. */
+    /** Cancels only scheduled tasks. An ordinary queued task is left to run, and is waited for. */
     private static int fromExecutor(CureContext context, ThreadPoolExecutor pool) throws InterruptedException {
         List<Runnable> own = List.copyOf(pool.getQueue()).stream()
                 .filter(context.scope::wraps)
@@ -72,7 +72,7 @@ final class ScheduledTasks implements Cure {
         return dropped.size();
     }
 
-    /** Cancels what repeats or is far off, and waits for the rest to run while its classes can still be loaded. */
+    /** Cancels tasks that repeat or are far off, and waits for the rest to run while the loader is still open. */
     private static List<ScheduledFuture<?>> cancel(CureContext context, List<?> tasks) throws InterruptedException {
         List<ScheduledFuture<?>> own = tasks.stream()
                 .filter(task -> task instanceof ScheduledFuture && context.scope.wraps(task))

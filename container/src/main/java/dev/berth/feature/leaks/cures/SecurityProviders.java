@@ -8,8 +8,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Removes the generation's security providers. The JDK ignores a second provider of the same name, so a running app
- * that added its own copy is in fact using this one: that copy takes its place, or else this one stays.
+ * Removes the app's security providers. The JDK ignores a second provider of the same name, so a running app that added
+ * its own copy is in fact using this one. A new instance of that app's class then takes its place; if none can be
+ * created, this one stays.
  */
 final class SecurityProviders implements Cure {
     private static final String ADVICE =

@@ -6,7 +6,7 @@ import dev.berth.feature.leaks.heap.LiveThreads;
 import java.util.List;
 import java.util.Map;
 
-/** Runs the generation's shutdown hooks now, since for its code this is the end. */
+/** Runs the app's shutdown hooks now, since the app will be gone by the time that the JVM exits. */
 final class ShutdownHooks implements Cure {
     @Override
     public void apply(CureContext context) throws InterruptedException {

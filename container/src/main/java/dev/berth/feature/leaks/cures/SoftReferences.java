@@ -5,7 +5,7 @@ import dev.berth.feature.leaks.heap.HeapWalk;
 import dev.berth.feature.leaks.heap.ReferencePath;
 import java.lang.ref.Reference;
 
-/** Does early what the collector may do at any time, and otherwise does only when memory runs short. */
+/** Clears a soft reference on the path. The collector may do that at any time, but may wait until memory is short. */
 final class SoftReferences implements Cure {
     @Override
     public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) {

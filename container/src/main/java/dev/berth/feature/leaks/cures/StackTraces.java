@@ -4,7 +4,10 @@ import dev.berth.feature.leaks.heap.DisplayNames;
 import dev.berth.feature.leaks.heap.HeapWalk;
 import dev.berth.feature.leaks.heap.ReferencePath;
 
-/** An exception that someone keeps holds every class that was on its stack. As text, its trace reads the same. */
+/**
+ * A stored exception holds every class that was on its stack. This replaces its internal backtrace with
+ * StackTraceElements, which print the same and hold only names.
+ */
 final class StackTraces implements Cure {
     @Override
     public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 
-/** Removes system properties that are the generation's objects. Text holds no loader, and stays. */
+/** Removes system properties whose key or value is an object of the app's. Strings hold no loader, and stay. */
 final class SystemProperties implements Cure {
     @Override
     public void apply(CureContext context) {

@@ -11,10 +11,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The request pool's threads drop all their thread-locals between requests. On any other thread, only an entry is
- * cleared whose value or key is the generation's.
+ * Asks the request pool's threads to drop all their thread-locals between requests. On any other thread it clears only
+ * an entry whose value or key belongs to the app.
  */
 final class ThreadLocalValues implements Cure {
     private static final String ADVICE = "Call ThreadLocal.remove in a finally block.";
@@ -29,7 +30,8 @@ final class ThreadLocalValues implements Cure {
                 if (value == null || !context.scope.wraps(value) || context.scope.runsOn(thread)) {
                     continue;
                 }
-                // A collection may be a library's and hold more than this, so it waits for its thread or for a walk.
+                // A JDK collection around the app's objects may belong to a library. It is left for a pool thread to
+                // drop, or for cut, which checks the key.
                 if (context.scope.owns(value)) {
                     own.add(entry);
                 }
@@ -43,14 +45,13 @@ final class ThreadLocalValues implements Cure {
         context.report("clearing", "thread-local", types, "", ADVICE);
     }
 
-    /** The walk stops at the generation's objects, so a key that it did not reach is held by the generation alone. */
+    /** Clears the entry on the path, unless code outside the app may still use its ThreadLocal. */
     @Override
     public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) throws InterruptedException {
         for (Object each : path.objects()) {
             if (each instanceof Reference<?> entry
                     && DisplayNames.of(entry).equals("java.lang.ThreadLocal$ThreadLocalMap$Entry")) {
-                Object key = Jdk.get(entry, "referent");
-                if (key == null || context.scope.owns(key) || !(walk.reached(key) || walk.capped())) {
+                if (isUnusedOutsideApp(context, Jdk.get(entry, "referent"), walk)) {
                     clear(List.of(entry));
                     context.report("clearing thread-local " + DisplayNames.of(path.end()), ADVICE);
                     return true;
@@ -60,7 +61,15 @@ final class ThreadLocalValues implements Cure {
         return false;
     }
 
-    /** An entry without a key is one that its thread knows how to drop. The pause lets a get in progress finish. */
+    /** The walk stops at the app's objects, so a key that a complete walk did not reach is held by the app alone. */
+    private static boolean isUnusedOutsideApp(CureContext context, @Nullable Object key, HeapWalk walk) {
+        return key == null || context.scope.owns(key) || !(walk.reached(key) || walk.capped());
+    }
+
+    /**
+     * Clears the keys first, which makes the entries stale, so that their threads expunge them as usual. The values go
+     * after a pause, since a ThreadLocal.get that has already matched its key would otherwise return null.
+     */
     private static void clear(List<Reference<?>> entries) throws InterruptedException {
         if (!entries.isEmpty()) {
             List<Runnable> drops = new ArrayList<>();

@@ -12,14 +12,21 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadPoolExecutor;
 
 /**
- * Decides which threads are a retired generation's own. The context loader proves nothing: a thread of lib/ or of the
- * JDK inherits it from whichever app's request happened to start it.
+ * Decides which threads belong to a retired app. The context class loader proves nothing: a thread of lib/ or of the
+ * JDK inherits it from whichever app's request happened to start it. "Foreign" code is that of neither this app nor the
+ * JDK.
  */
 final class ThreadOwnership {
     private static final int SEARCH_LIMIT = 5000;
 
     private final CureContext context;
     private final LoaderScope scope;
+
+    private enum Role {
+        WORKS_FOR_APP,
+        IDLE,
+        SHARED
+    }
 
     ThreadOwnership(CureContext context) {
         this.context = context;
@@ -56,7 +63,10 @@ final class ThreadOwnership {
         return scope.owns(set.executorOrThread()) || (set.isPlain() && scope.wraps(LiveThreads.task(set.first())));
     }
 
-    /** A fork-join pool's threads do not inherit the context loader. */
+    /**
+     * Whether the threads may be the app's, which only a heap walk can decide. The usual sign is the context class
+     * loader, but a fork-join pool's threads do not inherit it.
+     */
     private boolean isCandidate(ThreadSet set) {
         if (set.executorOrThread() instanceof ForkJoinPool pool) {
             return !HeapWalk.same(pool, ForkJoinPool.commonPool())
@@ -66,36 +76,35 @@ final class ThreadOwnership {
                 || (set.isPlain() && holdsOwnObjectThroughJdk(set.first()));
     }
 
-    /** Such as the selector of an HttpClient with the app's authenticator, which on Java 25 inherits nothing. */
+    /**
+     * An example is the selector thread of an HttpClient that has the app's authenticator. On Java 25 it does not
+     * inherit the context class loader.
+     */
     private boolean holdsOwnObjectThroughJdk(Thread thread) {
         return NearbyObjects.of(LiveThreads.taskAndFields(thread), 100, part -> Jdk.defines(part.getClass())).stream()
                 .anyMatch(part -> scope.owns(part.getClass()));
     }
 
-    /** Of the crews that no outsider holds, takes those that work for the generation, and then those that are idle. */
+    /** Returns the candidates that nothing outside the app refers to, and that run its tasks or stand idle. */
     private List<ThreadSet> ownAmong(List<ThreadSet> candidates, List<ThreadSet> own) {
         List<Thread> excluded = new ArrayList<>(threads(candidates));
         excluded.addAll(threads(own));
         OutsideReferences outside = new OutsideReferences(context, excluded);
         List<ThreadSet> working = new ArrayList<>();
         List<ThreadSet> idle = new ArrayList<>();
-        List<ThreadSet> others = new ArrayList<>();
+        List<ThreadSet> shared = new ArrayList<>();
         for (ThreadSet set : candidates) {
-            List<Object> heldObjects = heldObjects(set, outside);
-            boolean foreign = hasForeignCode(set, heldObjects);
-            // A library's own loop may serve everyone through static fields, whatever it holds just now.
-            if (outside.mayHold(set.executorOrThread()) || (foreign && set.isPlain())) {
-                others.add(set);
-            } else if (heldObjects.stream().anyMatch(part -> scope.owns(part.getClass()) && !outside.mayHold(part))
-                    || (!foreign && !set.isPlain() && runsOwnCode(set))) {
-                working.add(set);
-            } else {
-                (foreign || set.isPlain() ? others : idle).add(set);
+            switch (roleOf(set, outside)) {
+                case WORKS_FOR_APP -> working.add(set);
+                case IDLE -> idle.add(set);
+                case SHARED -> shared.add(set);
             }
         }
-        outside.addRoots(threads(others));
-        // A library's thread may keep an executor in a local variable, where no walk sees it.
-        if (!idle.isEmpty() && others.stream().anyMatch(set -> hasForeignCode(set, List.of()))) {
+        // The shared threads keep running, so any other candidate that they refer to is shared as well.
+        outside.addRoots(threads(shared));
+        // A library's thread may keep an executor in a local variable, where no walk sees it. So if there is such a
+        // thread, an idle executor is the app's only if it is reachable from the app's loader.
+        if (!idle.isEmpty() && shared.stream().anyMatch(this::beginsInForeignCode)) {
             HeapWalk fromApp = new HeapWalk(List.of(), part -> isPrivateToApp(part, outside), Integer.MAX_VALUE)
                     .from(List.of(scope.loader()));
             idle.removeIf(set -> !fromApp.reached(set.executorOrThread()));
@@ -105,12 +114,31 @@ final class ThreadOwnership {
         return working;
     }
 
+    private Role roleOf(ThreadSet set, OutsideReferences outside) {
+        if (outside.mayHold(set.executorOrThread())) {
+            return Role.SHARED;
+        }
+        List<Object> held = heldObjects(set, outside);
+        boolean foreign = held.stream().anyMatch(this::isForeign) || beginsInForeignCode(set);
+        boolean holdsAppObject = held.stream().anyMatch(part -> scope.owns(part.getClass()) && !outside.mayHold(part));
+        if (set.isPlain()) {
+            // A library's own loop may serve every app through static fields, whatever it holds at this moment.
+            return holdsAppObject && !foreign ? Role.WORKS_FOR_APP : Role.SHARED;
+        }
+        if (holdsAppObject || (!foreign && runsOwnCode(set))) {
+            return Role.WORKS_FOR_APP;
+        }
+        return foreign ? Role.SHARED : Role.IDLE;
+    }
+
     private boolean isPrivateToApp(Object part, OutsideReferences outside) {
         context.noteProgress();
         return scope.owns(part) || !(outside.mayHold(part) || part instanceof Thread);
     }
 
-    /** What the crew was given to work on, as far as no outsider shares it. */
+    /**
+     * Returns what the executor or thread holds, such as its tasks, stopping at objects of the app's and shared ones.
+     */
     private List<Object> heldObjects(ThreadSet set, OutsideReferences outside) {
         Object start = set.executorOrThread() instanceof Thread thread
                 ? LiveThreads.taskAndFields(thread)
@@ -118,16 +146,16 @@ final class ThreadOwnership {
         return NearbyObjects.of(start, SEARCH_LIMIT, part -> !scope.owns(part) && !outside.mayHold(part));
     }
 
-    private boolean hasForeignCode(ThreadSet set, List<Object> heldObjects) {
-        return heldObjects.stream().anyMatch(part -> isForeign(part) && !(part instanceof ClassLoader))
-                || set.threads().stream().anyMatch(this::beginsInForeignCode);
-    }
-
     private boolean isForeign(Object part) {
-        return !Jdk.defines(part.getClass()) && !scope.owns(part);
+        return !Jdk.defines(part.getClass()) && !scope.owns(part) && !(part instanceof ClassLoader);
     }
 
-    private boolean beginsInForeignCode(Thread thread) {
+    private boolean beginsInForeignCode(ThreadSet set) {
+        return set.threads().stream().anyMatch(this::isOutermostFrameForeign);
+    }
+
+    /** Frames in named modules are the JDK's, such as Thread.run, and are skipped. */
+    private boolean isOutermostFrameForeign(Thread thread) {
         return Arrays.stream(thread.getStackTrace())
                 .filter(frame -> frame.getModuleName() == null)
                 .reduce((inner, outer) -> outer)

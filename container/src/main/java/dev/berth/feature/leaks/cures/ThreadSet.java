@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinWorkerThread;
 
-/** Threads that are stopped as one: those of an executor, or a single thread, which is then its own engine. */
+/** Threads that are stopped together: all the threads of one executor, or a single thread that belongs to none. */
 record ThreadSet(Object executorOrThread, List<Thread> threads) {
     private static final int SEARCH_LIMIT = 40;
 
@@ -47,6 +47,7 @@ record ThreadSet(Object executorOrThread, List<Thread> threads) {
         return executorOrThread.getClass().getName().equals("java.util.TimerThread");
     }
 
+    /** Whether this is a single thread that belongs to neither an executor nor a timer. */
     boolean isPlain() {
         return executorOrThread instanceof Thread && !isTimer();
     }
@@ -55,7 +56,10 @@ record ThreadSet(Object executorOrThread, List<Thread> threads) {
         return threads.stream().noneMatch(Thread::isAlive);
     }
 
-    /** The executor that counts this thread as its own. One that the thread's task merely uses does not. */
+    /**
+     * Returns the executor that the thread works for, or else the thread itself. The executor must refer back to the
+     * thread, which rules out one that the thread's task merely submits work to.
+     */
     private static Object executorOf(Thread thread) {
         if (thread instanceof ForkJoinWorkerThread worker) {
             return worker.getPool();

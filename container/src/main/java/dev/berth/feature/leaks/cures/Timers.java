@@ -7,8 +7,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.TimerTask;
 
-/** Does to the generation's timers what Timer.cancel does. The Timer itself may be gone, so it goes by the thread. */
+/**
+ * Cancels the app's timers as Timer.cancel would. It works on the timer's thread, since the Timer object may already
+ * have been collected.
+ */
 final class Timers implements Cure {
+    /** The value of TimerTask.SCHEDULED, which is not public. */
+    private static final int SCHEDULED = 1;
+
     @Override
     public void apply(CureContext context) throws Exception {
         for (ThreadSet timer : context.ownThreadSets()) {
@@ -36,7 +42,7 @@ final class Timers implements Cure {
         if (!context.await(context.time(), timer::hasEnded)) {
             thread.interrupt();
         }
-        // The JDK's cleaner keeps the ended thread for as long as the Timer exists.
+        // The JDK's cleaner holds the ended thread, and so its context class loader, while the Timer exists.
         thread.setContextClassLoader(null);
         context.report(
                 "stopping timer " + timer.name() + ", which the app left running"
@@ -53,9 +59,9 @@ final class Timers implements Cure {
         }
     }
 
-    /** Whether the task is to run a single time, by then, and has not been cancelled. */
+    /** Whether this is a one-time task that is due by the given time, and has neither run nor been cancelled. */
     static boolean isDueOnce(TimerTask task, long time) {
-        return !repeats(task) && readLong(task, "state") == 1 && readLong(task, "nextExecutionTime") <= time;
+        return !repeats(task) && readLong(task, "state") == SCHEDULED && readLong(task, "nextExecutionTime") <= time;
     }
 
     static boolean repeats(TimerTask task) {

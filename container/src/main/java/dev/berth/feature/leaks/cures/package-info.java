@@ -1,6 +1,7 @@
 /**
- * The cures, one small class for each kind of reference that would hold a retired loader. A cure touches only what
- * the retired generation owns, and says what it did.
+ * The cures, one small class for each kind of reference that would leak a retired class loader, and the runner that
+ * applies them. A cure touches only what belongs to the retired app, which the code calls "own", and reports what it
+ * did.
  */
 @NullMarked
 package dev.berth.feature.leaks.cures;

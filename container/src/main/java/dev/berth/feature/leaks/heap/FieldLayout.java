@@ -20,7 +20,7 @@ import org.objectweb.asm.FieldVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** The reference fields of one class: those of its instances, a superclass's first, and its static ones. */
+/** The reference fields of one class: its instance fields, inherited ones first, and its static fields. */
 record FieldLayout(List<FieldSlot> fields, List<FieldSlot> statics) {
     private static final Map<Class<?>, FieldLayout> CACHE = Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -53,7 +53,10 @@ record FieldLayout(List<FieldSlot> fields, List<FieldSlot> statics) {
         return null;
     }
 
-    /** Hands over what the object holds strongly, but only so many elements of an array. */
+    /**
+     * Passes each object that the holder refers to strongly to the action. Of an array it reads only the first
+     * maxElements.
+     */
     static void forEachHeld(Object holder, int maxElements, Consumer<Object> action) {
         if (holder instanceof Object[] array) {
             for (int i = 0; i < Math.min(array.length, maxElements); i++) {
@@ -102,7 +105,7 @@ record FieldLayout(List<FieldSlot> fields, List<FieldSlot> statics) {
         }
     }
 
-    /** Reflection lists no field of a class if one has the type of an optional library that is absent. */
+    /** Reflection fails for the whole class if the type of one field is missing, as with an optional library. */
     private static List<FieldSlot> fromClassFile(Class<?> type) {
         List<FieldSlot> slots = new ArrayList<>();
         ClassVisitor visitor = new ClassVisitor(Opcodes.ASM9) {

@@ -16,8 +16,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A breadth-first walk of the live heap, which stops at whatever its targets own and notes how it got there. It sees
- * neither local variables nor references from native code. It holds all that it has seen, so drop it soon.
+ * A breadth-first search of the live heap for paths from the given roots to its targets, which are class loaders. It
+ * stops at each object that a target owns, and sees neither local variables nor references from native code. It holds
+ * every object that it has seen strongly, so drop it soon.
  */
 public final class HeapWalk {
     private static final Duration TIME_LIMIT = Duration.ofSeconds(6);
@@ -38,16 +39,23 @@ public final class HeapWalk {
     private int next;
     private boolean capped;
 
+    /** An object that a target owns, and the index in the queue of the object that refers to it, or -1 for a root. */
     private record Hit(int from, Object object) {}
 
-    /** It looks inside roots and inside what passes {@code open}, and at so many elements of each array. */
+    /**
+     * The walk follows the references of the roots and of each object that passes {@code shouldFollow}. It reads only
+     * the first {@code maxElements} of each array.
+     */
     public HeapWalk(Collection<LoaderScope> targets, Predicate<Object> shouldFollow, int maxElements) {
         targets.forEach(target -> hits.put(target, new ArrayList<>()));
         this.shouldFollow = shouldFollow;
         this.maxElements = maxElements;
     }
 
-    /** The classes of the JDK, of Berth and of these loaders. Asking for all classes would revive dying loaders. */
+    /**
+     * Returns the classes of the JDK, of Berth and of these loaders. Asking the JVM for all loaded classes would make
+     * loaders that are about to be collected strongly reachable again.
+     */
     public static List<Class<?>> classesOf(Collection<ClassLoader> loaders) {
         List<@Nullable ClassLoader> all = new ArrayList<>(loaders);
         all.addAll(Arrays.asList(ClassLoader.getSystemClassLoader(), ClassLoader.getPlatformClassLoader(), null));
@@ -73,7 +81,7 @@ public final class HeapWalk {
         return run();
     }
 
-    /** Goes on through the soft references that were met, so that a strong way to an object is always found first. */
+    /** Continues through the soft references met so far. They come last, so that a strong path is found first. */
     public HeapWalk softly() {
         for (int i = 0; i < softReferences.size() && !capped; i++) {
             int index = softReferences.get(i);
@@ -86,7 +94,7 @@ public final class HeapWalk {
         return this;
     }
 
-    /** Strings and boxed numbers are too many to note, and count as reached. */
+    /** Strings, Integers and Longs are too many to record, so they always count as reached. */
     public boolean reached(Object object) {
         return isLeaf(object) || seen.contains(object);
     }
@@ -100,7 +108,7 @@ public final class HeapWalk {
         return queue.size();
     }
 
-    /** The ways to what the target owns, shortest first. */
+    /** Returns the paths from a root to an object that the target owns, shortest first. */
     public List<ReferencePath> trails(LoaderScope target) {
         List<ReferencePath> paths = new ArrayList<>();
         for (Hit hit : hits.getOrDefault(target, List.of())) {
@@ -110,7 +118,7 @@ public final class HeapWalk {
             }
             Collections.reverse(objects);
             paths.add(new ReferencePath(objects));
-            // Each of a long list's elements would otherwise get a copy of the way along the list.
+            // Every element of a long linked list has a path along the list, so the total size could be quadratic.
             if ((long) paths.size() * objects.size() > MAX_OBJECTS / 10) {
                 break;
             }
@@ -118,7 +126,7 @@ public final class HeapWalk {
         return paths;
     }
 
-    /** Identity, since equals may be an app's code. */
+    /** Compares by identity, since equals may run an app's code. */
     @SuppressWarnings("ReferenceEquality")
     public static boolean same(@Nullable Object one, @Nullable Object other) {
         return one == other;
@@ -157,6 +165,7 @@ public final class HeapWalk {
         capped = seen.size() > objectLimit;
     }
 
+    /** Records the object for each target that owns it, and returns whether any does. */
     private boolean recordHit(Object object, int from) {
         ClassLoader loader = loaderOf(object);
         if (loader == null) {
@@ -174,7 +183,10 @@ public final class HeapWalk {
         return !owners.isEmpty();
     }
 
-    /** A protection domain counts as its loader's, so that one walk finds all the ways to it. */
+    /**
+     * A protection domain counts as its loader's. Many objects share one, and the walk records every reference to an
+     * owned object but only the first to any other.
+     */
     private static @Nullable ClassLoader loaderOf(Object object) {
         if (object instanceof ClassLoader loader) {
             return loader;
@@ -193,7 +205,7 @@ public final class HeapWalk {
         queue.add(object);
     }
 
-    /** At most half of the heap that is free. */
+    /** How many objects the walk may record without taking more than half of the free heap. */
     private static long objectLimit() {
         Runtime runtime = Runtime.getRuntime();
         long free = runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();

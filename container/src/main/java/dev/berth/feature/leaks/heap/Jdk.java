@@ -37,7 +37,7 @@ public final class Jdk {
         return type.getClassLoader() == null || type.getModule().getLayer() == ModuleLayer.boot();
     }
 
-    /** The JDK's class of this name, if anything has used it yet. What was never used holds nothing. */
+    /** Returns the JDK's class of this name if it has been initialised. Until then its static fields hold nothing. */
     public static Optional<Class<?>> inUse(String name) {
         try {
             Class<?> type = Class.forName(name, false, ClassLoader.getPlatformClassLoader());
@@ -47,12 +47,12 @@ public final class Jdk {
         }
     }
 
-    /** A reference field of an object, or a static one of a class. */
+    /** Reads a reference field of an object, or a static one if the holder is a class. */
     public static @Nullable Object get(Object holder, String field) {
         return read(holder, slot(holder, field));
     }
 
-    /** A reference field that is never null. */
+    /** Reads a reference field that this JDK is expected to have set. */
     public static Object require(Object holder, String field) {
         Object value = get(holder, field);
         if (value == null) {
@@ -69,7 +69,7 @@ public final class Jdk {
         call(UNSAFE, "putReferenceVolatile", holder, slot(holder, field).offset(), value);
     }
 
-    /** Writes the field only if it still refers to what was seen there. */
+    /** Compares and sets: writes the field only if it still refers to the expected object. */
     public static boolean replace(Object holder, String field, Object expected, @Nullable Object value) {
         return replace(holder, slot(holder, field), expected, value);
     }
@@ -86,7 +86,7 @@ public final class Jdk {
         }
     }
 
-    /** For fields of primitive type. */
+    /** Returns an accessible field. Use it for primitives, which {@link #get} cannot read. */
     public static Field field(Class<?> type, String name) {
         try {
             return opened(type.getDeclaredField(name));
@@ -101,7 +101,7 @@ public final class Jdk {
         return invoke(method(type, name, arguments), target, arguments);
     }
 
-    /** A new instance by the constructor without parameters. */
+    /** Creates an instance with the constructor that has no parameters. */
     public static Object create(Class<?> type) throws ReflectiveOperationException {
         return opened(type.getDeclaredConstructor()).newInstance();
     }
@@ -127,7 +127,7 @@ public final class Jdk {
         }
     }
 
-    /** HotSpot keeps static fields in the Class object, so a class is the holder of its own. */
+    /** To read a static field, pass the class as the holder: HotSpot keeps static fields in the Class object. */
     public static @Nullable Object read(Object holder, FieldSlot slot) {
         try {
             return (Object) READ.invokeExact(holder, slot.offset());

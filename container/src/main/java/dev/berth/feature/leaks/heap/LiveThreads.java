@@ -13,7 +13,7 @@ public final class LiveThreads {
 
     private LiveThreads() {}
 
-    /** Every live thread, virtual ones too. Unlike getAllStackTraces, this stops nobody. */
+    /** Every live thread, virtual ones too. Unlike Thread.getAllStackTraces, this pauses no thread. */
     public static List<Thread> all() {
         ThreadGroup root = rootGroup();
         Thread[] found = new Thread[2 * root.activeCount() + 64];
@@ -44,7 +44,10 @@ public final class LiveThreads {
         return task == null ? thread : task;
     }
 
-    /** What a thread was made with: its task and the fields of its subclass, but nothing that it inherited. */
+    /**
+     * Returns the thread, its task and the values of the fields that its subclass declares. That leaves out what it
+     * inherited from the thread that created it, such as the context class loader.
+     */
     public static Object[] taskAndFields(Thread thread) {
         return Stream.concat(Stream.of(thread, task(thread)), subclassFields(thread).stream())
                 .toArray();

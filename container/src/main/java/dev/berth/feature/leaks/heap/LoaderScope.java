@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what belongs to one loader. Loaders below it, such as those of its JSP pages and scripts, count as it. */
+/** Decides what belongs to one loader. That includes the loaders below it, as of its JSP pages and scripts. */
 public record LoaderScope(ClassLoader loader) {
     private static final int SEARCH_LIMIT = 400;
 
@@ -25,7 +25,11 @@ public record LoaderScope(ClassLoader loader) {
         return object != null && owns(object.getClass().getClassLoader());
     }
 
-    /** Whether the object is owned, or is only the JDK's wrapping around owned objects and around nobody else's. */
+    /**
+     * Whether the object is owned, or is a JDK object that holds owned objects and none of another app or library. A
+     * FutureTask around the app's Runnable passes; a list with one listener of the app's and one of a library's does
+     * not.
+     */
     public boolean wraps(@Nullable Object object) {
         if (object == null || owns(object) || !Jdk.defines(object.getClass())) {
             return owns(object);
@@ -37,26 +41,29 @@ public record LoaderScope(ClassLoader loader) {
                         .allMatch(part -> owns(part) || Jdk.defines(part.getClass()) || part instanceof ClassLoader);
     }
 
-    /** Whether something owned is close by, whoever else's objects lie between. */
+    /** Whether a short search from the object reaches an owned one, through objects of any loader. */
     public boolean isReachableFrom(@Nullable Object object) {
         return object != null
                 && NearbyObjects.of(object, SEARCH_LIMIT, part -> !owns(part)).stream()
                         .anyMatch(this::owns);
     }
 
-    /** Whether the thread is inside the loader's code. */
+    /** Whether the loader's code is on the thread's stack. */
     public boolean runsOn(Thread thread) {
         return Arrays.stream(thread.getStackTrace()).anyMatch(this::isOwn);
     }
 
-    /** A frame gives only the name of its loader, and an app may have the name of the shared one. */
+    /**
+     * Whether the frame is in the loader's code. A frame gives only the name of its loader, and an app may have the
+     * same name as the shared loader, so the class is looked up too.
+     */
     public boolean isOwn(StackTraceElement frame) {
         return frame.getClassLoaderName() != null
                 && frame.getClassLoaderName().equals(loader.getName())
                 && owns(Jdk.call(loader, "findLoadedClass", frame.getClassName().replaceFirst("\\$\\$Lambda.*", "")));
     }
 
-    /** Whether the class is of lib/ or of an app, and so of neither the JDK nor Berth. */
+    /** Whether the class comes from lib/ or from an app, and so from neither the JDK nor Berth. */
     public static boolean isGuest(Class<?> type) {
         return !Jdk.defines(type) && !isBerth(type);
     }

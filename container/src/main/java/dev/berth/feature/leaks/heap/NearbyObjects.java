@@ -11,11 +11,14 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** A short look at what one object is made of. */
+/** A small, bounded search of the objects that are reachable from one object. */
 public final class NearbyObjects {
     private NearbyObjects() {}
 
-    /** The object and what it holds, strongly or softly, nearest first. It looks inside only what passes the test. */
+    /**
+     * Returns the start and what is strongly or softly reachable from it, nearest first, up to {@code limit} objects.
+     * It follows the references of only those that pass {@code shouldFollow}.
+     */
     public static List<Object> of(Object start, int limit, Predicate<Object> shouldFollow) {
         List<Object> found = new ArrayList<>(List.of(start));
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -45,7 +48,7 @@ public final class NearbyObjects {
         return held;
     }
 
-    /** These lead to the whole JVM, and are part of no object that refers to them. */
+    /** Most of the heap is reachable from these, so they are not part of an object that refers to them. */
     private static boolean isJvmWide(Object object) {
         return object instanceof Class
                 || object instanceof ClassLoader

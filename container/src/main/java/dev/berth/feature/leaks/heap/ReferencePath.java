@@ -9,9 +9,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The objects along one way from a root to the first object that a retired loader owns. */
+/** The objects along one path from a GC root to the first object that a retired loader owns. */
 public record ReferencePath(List<Object> objects) {
-    /** One reference. It has no slot where it is an array's element, leads to a class, or has changed since the walk. */
+    /**
+     * One reference on the path. The slot is null for an element of an array, for the reference from an object to its
+     * class, and for a field that has changed since the walk.
+     */
     public record Link(Object holder, @Nullable FieldSlot slot, Object held) {
         public boolean is(Class<?> declaring, String field) {
             return slot != null && slot.is(declaring, field);
@@ -21,12 +24,17 @@ public record ReferencePath(List<Object> objects) {
             return holder instanceof SoftReference && is(Reference.class, "referent");
         }
 
-        /** The class whose code keeps this reference. */
+        /**
+         * The class that this reference belongs to: the declaring class of a static field, or else the holder's class.
+         */
         public Class<?> keeper() {
             return slot != null && slot.isStatic() ? (Class<?>) holder : holder.getClass();
         }
 
-        /** Whether the field has a JDK type that the value fits. Object does not count, since it may hide any cast. */
+        /**
+         * Whether the field's declared type is a JDK type that the value fits. A field of type Object does not count,
+         * since the code that reads it may cast it to anything.
+         */
         public boolean accepts(Object value) {
             for (Class<?> type = value.getClass(); slot != null && type != Object.class; type = type.getSuperclass()) {
                 if (Jdk.defines(type) && slot.type().equals(type.getName())) {
@@ -41,6 +49,13 @@ public record ReferencePath(List<Object> objects) {
         /** Points the field elsewhere, unless it has changed since the walk. */
         public boolean redirect(@Nullable Object value) {
             return slot != null && Jdk.replace(holder, slot, held, value);
+        }
+
+        private boolean exists() {
+            return slot != null
+                    || HeapWalk.same(holder.getClass(), held)
+                    || (holder instanceof Object[] array
+                            && Stream.of(array).anyMatch(element -> HeapWalk.same(element, held)));
         }
     }
 
@@ -65,11 +80,7 @@ public record ReferencePath(List<Object> objects) {
 
     /** Whether every reference is still as the walk saw it. */
     public boolean isIntact() {
-        return links().stream()
-                .allMatch(link -> link.slot() != null
-                        || HeapWalk.same(link.holder().getClass(), link.held())
-                        || (link.holder() instanceof Object[] array
-                                && Stream.of(array).anyMatch(element -> HeapWalk.same(element, link.held()))));
+        return links().stream().allMatch(Link::exists);
     }
 
     public boolean isSoft() {

@@ -1,6 +1,6 @@
 /**
- * Looks at the running JVM from inside: its fields, its threads, and the ways from its roots to a loader. It changes
- * nothing by itself, and never initialises a class.
+ * Inspects the running JVM from inside: the fields of its objects, its threads, and the reference paths from GC roots
+ * to a class loader. It changes nothing unless a caller asks, and its walks never initialise a class.
  */
 @NullMarked
 package dev.berth.feature.leaks.heap;
