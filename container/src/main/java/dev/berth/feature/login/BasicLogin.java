@@ -13,12 +13,15 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
-/** BASIC in both encodings that clients use: browsers send UTF-8, and many libraries send ISO 8859-1. */
+/** BASIC login that accepts both encodings in use: browsers send UTF-8, and many libraries send ISO 8859-1. */
 final class BasicLogin extends BasicAuthenticator {
     @Override
     public UserIdentity login(String name, Object password, Request request, Response response) {
         return super.login(
-                decoded(name), password instanceof String text ? decoded(text) : password, request, response);
+                asUtf8IfValid(name),
+                password instanceof String text ? asUtf8IfValid(text) : password,
+                request,
+                response);
     }
 
     @Override
@@ -38,7 +41,7 @@ final class BasicLogin extends BasicAuthenticator {
         }
     }
 
-    private static String decoded(String text) {
+    private static String asUtf8IfValid(String text) {
         String asUtf8 = new String(text.getBytes(ISO_8859_1), UTF_8);
         return new String(asUtf8.getBytes(UTF_8), ISO_8859_1).equals(text) ? asUtf8 : text;
     }

@@ -11,7 +11,10 @@ import org.eclipse.jetty.server.Session;
 import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
 
-/** For an app that declares no method: it challenges nobody, but {@code request.login} works, as on Tomcat. */
+/**
+ * Programmatic login, for an app that declares no supported {@code auth-method}. It never challenges a client, but
+ * {@code request.login} works, as on Tomcat.
+ */
 final class CodeLogin extends LoginAuthenticator {
     private final Realm realm;
 
@@ -31,7 +34,7 @@ final class CodeLogin extends LoginAuthenticator {
         if (user != null) {
             var login = newSessionAuthentication(getAuthenticationType(), user, null);
             Session session = request.getSession(true);
-            realm.notePassword(session, user);
+            realm.recordFingerprint(session, user);
             session.setAttribute(AUTHENTICATED_ATTRIBUTE, login);
         }
         return user;

@@ -23,7 +23,10 @@ import org.eclipse.jetty.util.Fields;
 import org.eclipse.jetty.util.URIUtil;
 import org.jspecify.annotations.Nullable;
 
-/** FORM login, which redirects to the app's pages, or forwards where no browser could ask for them. */
+/**
+ * FORM login. It redirects to the app's login and error pages, or forwards to them if either is under WEB-INF or
+ * META-INF, where a browser cannot request it.
+ */
 final class FormLogin extends FormAuthenticator {
     private final Realm realm;
     private final Constraints constraints;
@@ -31,7 +34,7 @@ final class FormLogin extends FormAuthenticator {
     private final List<String> pages;
 
     FormLogin(Realm realm, Constraints constraints) {
-        super(null, null, pagesOf(constraints).stream().anyMatch(FormLogin::isHidden));
+        super(null, null, pagesOf(constraints).stream().anyMatch(FormLogin::isProtectedPath));
         this.realm = realm;
         this.constraints = constraints;
         this.pages = pagesOf(constraints);
@@ -42,7 +45,7 @@ final class FormLogin extends FormAuthenticator {
         renewIdAtNextLogin(request);
         UserIdentity user = super.login(name, password, request, response);
         if (user != null) {
-            realm.notePassword(request.getSession(true), user);
+            realm.recordFingerprint(request.getSession(true), user);
         }
         return user;
     }
@@ -60,36 +63,44 @@ final class FormLogin extends FormAuthenticator {
         return Redirects.location(request, super.encodeURL(Redirects.toAscii(url), request));
     }
 
-    /** Another site's form must not be carried out once the user has logged in. */
+    /**
+     * Jetty saves a POST that needs a login, to replay it afterwards. A cross-site POST is shown to Jetty as a GET, so
+     * that a forged form (CSRF) is not saved.
+     */
     @Override
     public @Nullable AuthenticationState validateRequest(Request request, Response response, Callback callback)
             throws ServerAuthException {
         realm.endLoginIfPasswordChanged(request);
-        boolean foreign = HttpMethod.POST.is(request.getMethod())
-                && request.getHeaders().contains("Sec-Fetch-Site", "cross-site")
-                && !isJSecurityCheck(Request.getPathInContext(request));
-        return super.validateRequest(foreign ? as(HttpMethod.GET, request) : request, response, callback);
+        Request validated = isCrossSitePostToApp(request) ? withMethod(HttpMethod.GET, request) : request;
+        return super.validateRequest(validated, response, callback);
     }
 
-    /** Jetty gives back the fields of a form that met the login, but as a GET, which would never reach doPost. */
+    /**
+     * After the login, Jetty restores the fields of a saved POST but leaves the method as GET, so the form would never
+     * reach doPost.
+     */
     @Override
     public Request prepareRequest(Request request, AuthenticationState state) {
         Session session = state instanceof AuthenticationState.Succeeded ? request.getSession(false) : null;
-        boolean saved = session != null && session.getAttribute(__J_POST) instanceof Fields form && !form.isEmpty();
+        boolean hasSavedForm =
+                session != null && session.getAttribute(__J_POST) instanceof Fields form && !form.isEmpty();
         Request prepared = super.prepareRequest(request, state);
-        boolean restored = saved && session != null && session.getAttribute(__J_POST) == null;
+        boolean restored = hasSavedForm && session != null && session.getAttribute(__J_POST) == null;
         if (!restored || !HttpMethod.GET.is(request.getMethod())) {
             return prepared;
         }
-        Request post = as(HttpMethod.POST, prepared);
+        Request post = withMethod(HttpMethod.POST, prepared);
         if (!constraints.permits(post, state)) {
-            // The request has passed as a GET, and a constraint may ask for another role to POST.
+            // The request was authorised as a GET, and a constraint may require another role for POST.
             throw new HttpException.RuntimeException(HttpStatus.FORBIDDEN_403);
         }
         return post;
     }
 
-    /** Jetty renews an id once only, so whoever knew it as one user would share the next user's login. */
+    /**
+     * Prevents session fixation. Jetty renews a session's id only at its first login, so whoever knew the id as one
+     * user would share the login of the next.
+     */
     static void renewIdAtNextLogin(Request request) {
         Session session = request.getSession(false);
         if (session != null) {
@@ -97,7 +108,13 @@ final class FormLogin extends FormAuthenticator {
         }
     }
 
-    private static Request as(HttpMethod method, Request request) {
+    private boolean isCrossSitePostToApp(Request request) {
+        return HttpMethod.POST.is(request.getMethod())
+                && request.getHeaders().contains("Sec-Fetch-Site", "cross-site")
+                && !isJSecurityCheck(Request.getPathInContext(request));
+    }
+
+    private static Request withMethod(HttpMethod method, Request request) {
         return new Request.Wrapper(request) {
             @Override
             public String getMethod() {
@@ -123,7 +140,7 @@ final class FormLogin extends FormAuthenticator {
         }
     }
 
-    private static boolean isHidden(String page) {
+    private static boolean isProtectedPath(String page) {
         return page.toUpperCase(Locale.ROOT).matches("/(WEB|META)-INF/.*");
     }
 

@@ -18,34 +18,34 @@ final class PasswordHash {
     private static final String SCHEME = "pbkdf2-sha256";
     private static final int ROUNDS = 600_000;
     private static final int BYTES = 32;
-    /** Longer than in Berth 0.1.0, which is how {@link #predatesFingerprints} knows a password that was set since. */
+    /** Berth 0.1.0 wrote shorter salts, which is how {@link #predatesFingerprints} recognises its hashes. */
     private static final int SALT_BYTES = 32;
 
-    /** A flood of wrong passwords must leave processors to the apps. */
-    private static final Semaphore HASHING =
+    /** Limits hashing to half the processors, so that a flood of wrong passwords cannot starve the apps. */
+    private static final Semaphore HASHING_PERMITS =
             new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 2), true);
 
     /** Matches nothing, as slowly as a real hash, so that timing does not tell which names exist. */
-    static final PasswordHash NOBODY = new PasswordHash(ROUNDS, new byte[SALT_BYTES], new byte[BYTES]);
+    static final PasswordHash UNKNOWN_USER = new PasswordHash(ROUNDS, new byte[SALT_BYTES], new byte[BYTES]);
 
     private final int rounds;
     private final byte[] salt;
     private final byte[] hash;
     private final String fingerprint;
-    /** A fast digest of the password that has matched, since BASIC sends it with every request. Never stored. */
-    private volatile byte @Nullable [] proven;
+    /** Caches a fast digest of the correct password, in memory only, since BASIC sends it with every request. */
+    private volatile byte @Nullable [] verifiedDigest;
 
     private PasswordHash(int rounds, byte[] salt, byte[] hash) {
         this.rounds = rounds;
         this.salt = salt;
         this.hash = hash;
-        this.fingerprint = HexFormat.of().formatHex(fast(text()), 0, 16);
+        this.fingerprint = HexFormat.of().formatHex(saltedSha256(text()), 0, 16);
     }
 
     static PasswordHash of(String password) {
         byte[] salt = new byte[SALT_BYTES];
         new SecureRandom().nextBytes(salt);
-        return new PasswordHash(ROUNDS, salt, slow(password, salt, ROUNDS));
+        return new PasswordHash(ROUNDS, salt, pbkdf2(password, salt, ROUNDS));
     }
 
     /** @throws IllegalArgumentException for text that is no such hash */
@@ -63,20 +63,21 @@ final class PasswordHash {
     }
 
     boolean matches(String password) {
-        byte[] digest = fast(password);
-        if (MessageDigest.isEqual(digest, proven)) {
+        byte[] digest = saltedSha256(password);
+        if (MessageDigest.isEqual(digest, verifiedDigest)) {
             return true;
         }
-        HASHING.acquireUninterruptibly();
+        HASHING_PERMITS.acquireUninterruptibly();
         try {
-            // A page's parallel requests queue here, and only the first of them has to pay.
-            if (MessageDigest.isEqual(digest, proven) || MessageDigest.isEqual(slow(password, salt, rounds), hash)) {
-                proven = digest;
+            // Checks the cache again: a page's parallel requests queue here, and an earlier one may have filled it.
+            if (MessageDigest.isEqual(digest, verifiedDigest)
+                    || MessageDigest.isEqual(pbkdf2(password, salt, rounds), hash)) {
+                verifiedDigest = digest;
                 return true;
             }
             return false;
         } finally {
-            HASHING.release();
+            HASHING_PERMITS.release();
         }
     }
 
@@ -95,13 +96,13 @@ final class PasswordHash {
         return SCHEME + "$" + rounds + "$" + base64.encodeToString(salt) + "$" + base64.encodeToString(hash);
     }
 
-    private byte[] fast(String password) {
+    private byte[] saltedSha256(String password) {
         MessageDigest sha = Sha256.newDigest();
         sha.update(salt);
         return sha.digest(password.getBytes(UTF_8));
     }
 
-    private static byte[] slow(String password, byte[] salt, int rounds) {
+    private static byte[] pbkdf2(String password, byte[] salt, int rounds) {
         try {
             return SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
                     .generateSecret(new PBEKeySpec(password.toCharArray(), salt, rounds, BYTES * 8))

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One generation's view of the users, under whatever realm name the app declares. */
 final class Realm implements LoginService {
-    /** The HTTP session's attribute that says which password its login was made with. Its name is stored. */
+    /** The session attribute that holds the fingerprint of the login's password. This name is in stored sessions. */
     private static final String FINGERPRINT = "dev.berth.login.fingerprint";
 
     private final Users users;
@@ -31,7 +31,7 @@ final class Realm implements LoginService {
         this.security = security;
     }
 
-    /** Jetty puts this between quotes in a header. */
+    /** Escapes the name, because Jetty puts it between quotes in the WWW-Authenticate header. */
     @Override
     public String getName() {
         return String.valueOf(security.getRealmName()).replaceAll("[\"\\\\]", "\\\\$0");
@@ -53,14 +53,17 @@ final class Realm implements LoginService {
         return user != null && Set.copyOf(user.roles()).equals(Set.copyOf(Arrays.asList(identity.getRoles())));
     }
 
-    /** Notes, beside a login that has just been put into the HTTP session, the password that it was made with. */
-    void notePassword(Session session, UserIdentity identity) {
+    /** Records which password a new login was made with, for {@link #endLoginIfPasswordChanged}. */
+    void recordFingerprint(Session session, UserIdentity identity) {
         identity.getSubject()
                 .getPublicCredentials(String.class)
                 .forEach(fingerprint -> session.setAttribute(FINGERPRINT, fingerprint));
     }
 
-    /** Ends the login in the request's HTTP session if the user has been given a password since. */
+    /**
+     * Ends the session's login if its user has been removed or given a new password. A login that was stored without a
+     * fingerprint stays valid, and gets one, if the password also predates fingerprints.
+     */
     void endLoginIfPasswordChanged(Request request) {
         Session session = request.getSession(false);
         if (session == null
@@ -69,10 +72,10 @@ final class Realm implements LoginService {
             return;
         }
         User user = users.named(login.getUserPrincipal().getName());
-        Object noted = session.getAttribute(FINGERPRINT);
-        if (user != null && noted == null && user.password().predatesFingerprints()) {
+        Object recorded = session.getAttribute(FINGERPRINT);
+        if (user != null && recorded == null && user.password().predatesFingerprints()) {
             session.setAttribute(FINGERPRINT, user.password().fingerprint());
-        } else if (user == null || !user.password().fingerprint().equals(noted)) {
+        } else if (user == null || !user.password().fingerprint().equals(recorded)) {
             session.removeAttribute(AUTHENTICATED_ATTRIBUTE);
         }
     }

@@ -12,12 +12,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The users as the file has them now. Each question looks at the file's stamp, so a change holds at once. */
+/** A cache of the users file. Every call checks the file's attributes, so an edit takes effect at once. */
 final class Users {
-    private record Reading(List<?> stamp, Map<String, User> users) {}
+    private record Cached(List<?> stamp, Map<String, User> users) {}
 
     private final UsersFile file;
-    private volatile Reading last = new Reading(List.of(), Map.of());
+    private volatile Cached cached = new Cached(List.of(), Map.of());
 
     Users(UsersFile file) {
         this.file = file;
@@ -35,40 +35,44 @@ final class Users {
     Optional<User> authenticate(String name, String password) {
         Map<String, User> users = current();
         User user = users.get(name);
-        PasswordHash hash = user == null ? PasswordHash.NOBODY : user.password();
+        PasswordHash hash = user == null ? PasswordHash.UNKNOWN_USER : user.password();
         return !users.isEmpty() && hash.matches(password) ? Optional.ofNullable(user) : Optional.empty();
     }
 
     private Map<String, User> current() {
-        Reading reading = last;
-        return reading.stamp().equals(stamp()) ? reading.users() : reread();
+        Cached known = cached;
+        return known.stamp().equals(stamp()) ? known.users() : reread();
     }
 
     private synchronized Map<String, User> reread() {
         List<?> stamp = stamp();
-        if (!stamp.equals(last.stamp())) {
+        if (!stamp.equals(cached.stamp())) {
             Map<String, User> users = new HashMap<>();
             try {
                 file.read(fault -> Log.warn(fault, "'berth user add NAME --replace' writes a user's line anew."))
-                        .forEach((name, user) -> users.put(name, unchanged(user)));
+                        .forEach((name, user) -> users.put(name, reuseIfUnchanged(user)));
             } catch (Refusal e) {
                 Log.warn("nobody can log in. " + e.problem().what(), e.problem().action());
             }
-            last = new Reading(stamp, users);
+            cached = new Cached(stamp, users);
         }
-        return last.users();
+        return cached.users();
     }
 
-    /** The earlier object remembers a proven password, so other users' changes do not cost this one a slow hash. */
-    private User unchanged(User user) {
-        User earlier = last.users().get(user.name());
+    /** The earlier object caches its verified password, so reusing it saves a slow hash after each edit of the file. */
+    private User reuseIfUnchanged(User user) {
+        User earlier = cached.users().get(user.name());
         return earlier != null && earlier.line().equals(user.line()) ? earlier : user;
     }
 
     private List<?> stamp() {
         try {
-            var seen = Files.readAttributes(file.path(), BasicFileAttributes.class);
-            return Arrays.asList(seen.fileKey(), seen.lastModifiedTime(), seen.size(), Files.isReadable(file.path()));
+            var attributes = Files.readAttributes(file.path(), BasicFileAttributes.class);
+            return Arrays.asList(
+                    attributes.fileKey(),
+                    attributes.lastModifiedTime(),
+                    attributes.size(),
+                    Files.isReadable(file.path()));
         } catch (IOException e) {
             return List.of(e.toString());
         }

@@ -45,14 +45,14 @@ public final class UsersFile {
         return file;
     }
 
-    /** Each user's roles. Lines that admit nobody go to the consumer, in words. */
+    /** Returns each user's roles, and passes a description of each invalid line to {@code faults}. */
     public Map<String, List<String>> roles(Consumer<String> faults) throws Refusal {
         Map<String, List<String>> roles = new TreeMap<>();
         read(faults).forEach((name, user) -> roles.put(name, user.roles()));
         return roles;
     }
 
-    /** Refuses a name or role that the file or a login could not carry. */
+    /** Refuses a name or role that could not be stored in the file or sent in a login. */
     public static void check(String name, List<String> roles) throws Refusal {
         if (!NAME.matcher(name).matches() || name.equals(HEADER)) {
             throw new Refusal(
@@ -109,7 +109,7 @@ public final class UsersFile {
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
             String where = "Line " + (i + 1) + " of " + file;
-            if (isRemark(line) || line.strip().equals(HEADER)) {
+            if (isBlankOrComment(line) || line.strip().equals(HEADER)) {
                 continue;
             }
             if (seen.add(User.nameIn(line))) {
@@ -128,7 +128,7 @@ public final class UsersFile {
     private List<String> lines() throws Refusal {
         try {
             List<String> lines = new ArrayList<>(SettingsFile.text(file).lines().toList());
-            var first = lines.stream().filter(line -> !isRemark(line)).findFirst();
+            var first = lines.stream().filter(line -> !isBlankOrComment(line)).findFirst();
             if (first.isEmpty()) {
                 lines.add(HEADER);
             } else if (!first.get().strip().equals(HEADER)) {
@@ -144,7 +144,7 @@ public final class UsersFile {
         }
     }
 
-    private static boolean isRemark(String line) {
+    private static boolean isBlankOrComment(String line) {
         return line.isBlank() || line.strip().startsWith("#");
     }
 
@@ -160,7 +160,7 @@ public final class UsersFile {
         }
     }
 
-    /** A new file is for its owner alone, and an existing one keeps its owner and permissions. */
+    /** Only its owner may read a new file. An existing file keeps its owner and permissions. */
     private static void replace(Path target, List<String> lines) throws IOException {
         Path staged = Files.createTempFile(target.resolveSibling(""), ".users", ".tmp");
         try {

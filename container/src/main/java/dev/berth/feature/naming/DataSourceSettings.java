@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The checked settings of one DataSource. It is no record, so that its text form shows no secret. */
+/** The validated settings of one DataSource. It is not a record, whose toString would show the password. */
 final class DataSourceSettings {
     private static final Pattern KEY =
             Pattern.compile("(.+?)\\.(url|user|password|driver|pool-size|wait-time|property\\..+)");
@@ -41,7 +41,7 @@ final class DataSourceSettings {
         });
     }
 
-    /** @param settings by what follows {@code datasource.} */
+    /** @param settings the app's {@code datasource.} settings, with that prefix removed from the keys */
     static List<DataSourceSettings> all(Map<String, String> settings, String file) throws Refusal {
         Map<String, Map<String, String>> byName = new TreeMap<>();
         for (Map.Entry<String, String> setting : settings.entrySet()) {
@@ -49,15 +49,16 @@ final class DataSourceSettings {
             if (!key.matches()) {
                 throw new Refusal(
                         "datasource." + setting.getKey() + " in " + file + " is no setting.",
-                        "After datasource.NAME. comes url, user, password, driver, pool-size, wait-time or property.KEY.");
+                        "After datasource.NAME. comes url, user, password, driver, pool-size, wait-time"
+                                + " or property.KEY.");
             }
             byName.computeIfAbsent(key.group(1), unused -> new TreeMap<>()).put(key.group(2), setting.getValue());
         }
-        List<DataSourceSettings> databases = new ArrayList<>();
+        List<DataSourceSettings> dataSources = new ArrayList<>();
         for (Map.Entry<String, Map<String, String>> each : byName.entrySet()) {
-            databases.add(new DataSourceSettings(each.getKey(), each.getValue(), file));
+            dataSources.add(new DataSourceSettings(each.getKey(), each.getValue(), file));
         }
-        return databases;
+        return dataSources;
     }
 
     private <T> T read(Setting<T> setting, Map<String, String> values, String file) throws Refusal {

@@ -9,8 +9,8 @@ import java.util.function.Function;
 final class EntryType {
     private static final Map<Class<?>, Function<String, Object>> PARSERS = Map.of(
             String.class, text -> text,
-            Boolean.class, EntryType::truth,
-            Character.class, EntryType::character,
+            Boolean.class, EntryType::parseBoolean,
+            Character.class, EntryType::parseCharacter,
             Byte.class, Byte::valueOf,
             Short.class, Short::valueOf,
             Integer.class, Integer::valueOf,
@@ -49,22 +49,22 @@ final class EntryType {
                     return constant;
                 }
             }
-            return PARSERS.getOrDefault(boxed(type), EntryType::none).apply(text);
+            return PARSERS.getOrDefault(boxed(type), EntryType::reject).apply(text);
         } catch (IllegalArgumentException | ClassNotFoundException e) {
             throw new Refusal("The value of the entry " + name + " is no " + type.getName() + ".", "Correct it.");
         }
     }
 
-    private static Object truth(String text) {
-        return text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false") ? Boolean.valueOf(text) : none(text);
+    private static Object parseBoolean(String text) {
+        return text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false") ? Boolean.valueOf(text) : reject(text);
     }
 
-    private static Object character(String text) {
-        return text.length() == 1 ? Character.valueOf(text.charAt(0)) : none(text);
+    private static Object parseCharacter(String text) {
+        return text.length() == 1 ? Character.valueOf(text.charAt(0)) : reject(text);
     }
 
     @SuppressWarnings({"DoNotCallSuggester", "UnusedVariable"})
-    private static Object none(String text) {
+    private static Object reject(String text) {
         throw new IllegalArgumentException();
     }
 }

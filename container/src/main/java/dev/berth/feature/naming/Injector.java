@@ -22,8 +22,9 @@ import org.eclipse.jetty.util.DecoratedObjectFactory;
 import org.eclipse.jetty.util.Decorator;
 
 /**
- * Fills {@code @Resource} members and the injection targets of descriptors, in each object that the container makes.
- * Jetty's handlers read the other annotations; its handler for this one knows neither {@code lookup} nor full names.
+ * Injects {@code @Resource} members, and the injection targets that descriptors declare, into each object that the
+ * container creates. Jetty handles the other annotations, but its handler for this one supports neither {@code lookup}
+ * nor absolute names.
  */
 final class Injector implements Decorator {
     private final Map<Class<?>, Map<AccessibleObject, String>> targets = new ConcurrentHashMap<>();
@@ -45,10 +46,10 @@ final class Injector implements Decorator {
                 .forEach(introspector::registerHandler);
     }
 
-    /** An injection target of a descriptor, which wins over an annotation on the same member. */
+    /** Adds an injection target from a descriptor, which overrides an annotation on the same member. */
     void addTarget(String className, String property, String name) throws Refusal, ClassNotFoundException {
         Class<?> type = loader.loadClass(className);
-        AccessibleObject member = members(type).stream()
+        AccessibleObject member = injectableMembers(type).stream()
                 .filter(each -> property(each).equals(property))
                 .findFirst()
                 .orElseThrow(() -> new Refusal(
@@ -57,7 +58,7 @@ final class Injector implements Decorator {
         add(type, member, name);
     }
 
-    /** Makes a name stand for another that is declared. */
+    /** Makes {@code name} an alias of {@code target}, provided that the target is bound and the name is not. */
     void link(String name, String target) throws Refusal {
         Optional<Object> value = target.isEmpty() ? Optional.empty() : names.find(target);
         if (value.isPresent() && names.find(name).isEmpty()) {
@@ -77,18 +78,18 @@ final class Injector implements Decorator {
     @Override
     public void destroy(Object object) {}
 
-    private void readAnnotations(Class<?> made) {
+    private void readAnnotations(Class<?> objectClass) {
         try {
-            for (Class<?> type = made; type != null && type != Object.class; type = type.getSuperclass()) {
+            for (Class<?> type = objectClass; type != null && type != Object.class; type = type.getSuperclass()) {
                 for (Resource resource : type.getDeclaredAnnotationsByType(Resource.class)) {
-                    link(resource.name(), target(resource));
+                    link(resource.name(), lookupName(resource));
                 }
-                for (AccessibleObject member : members(type)) {
+                for (AccessibleObject member : injectableMembers(type)) {
                     Resource resource = member.getAnnotation(Resource.class);
                     if (resource != null) {
-                        String byDefault = type.getName() + "/" + property(member);
-                        String name = resource.name().isEmpty() ? byDefault : resource.name();
-                        link(name, target(resource));
+                        String defaultName = type.getName() + "/" + property(member);
+                        String name = resource.name().isEmpty() ? defaultName : resource.name();
+                        link(name, lookupName(resource));
                         add(type, member, name);
                     }
                 }
@@ -121,15 +122,20 @@ final class Injector implements Decorator {
         }
     }
 
-    /** A simple entry that has no value leaves the member as the app's code set it. */
+    /**
+     * Returns empty if a member of a simple type, such as int or String, has no entry, so that it keeps its initial
+     * value. An entry of another simple type is converted: the string "8" can be injected into an int.
+     */
     private Optional<Object> value(Object object, String name, Class<?> type) throws Refusal {
         Optional<Object> found = names.find(name);
-        if (found.isEmpty() ? EntryType.isSimple(type) : EntryType.boxed(type).isInstance(found.get())) {
+        boolean isSimple = EntryType.isSimple(type);
+        if (found.isEmpty() && isSimple) {
             return found;
         }
-        if (found.isPresent()
-                && EntryType.isSimple(type)
-                && EntryType.isSimple(found.get().getClass())) {
+        if (found.isPresent() && EntryType.boxed(type).isInstance(found.get())) {
+            return found;
+        }
+        if (found.isPresent() && isSimple && EntryType.isSimple(found.get().getClass())) {
             return Optional.of(EntryType.parse(name, found.get().toString(), type, loader));
         }
         throw new Refusal(
@@ -138,11 +144,11 @@ final class Injector implements Decorator {
                 "Declare it in " + names.settingsFile() + ", as docs/jndi.md shows.");
     }
 
-    private static String target(Resource resource) {
+    private static String lookupName(Resource resource) {
         return resource.lookup().isEmpty() ? resource.mappedName() : resource.lookup();
     }
 
-    private static List<AccessibleObject> members(Class<?> type) {
+    private static List<AccessibleObject> injectableMembers(Class<?> type) {
         List<AccessibleObject> members = new ArrayList<>();
         for (Method method : type.getDeclaredMethods()) {
             String name = method.getName();

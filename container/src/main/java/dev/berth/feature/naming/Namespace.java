@@ -10,24 +10,25 @@ import javax.naming.NamingException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One generation's JNDI names, found through the caller's context loader and built when first asked for. Jetty's own
- * keeps all but {@code java:comp} for the whole JVM, where generations would collide and hold each other's loaders.
+ * One generation's JNDI names, found through the caller's context class loader and built on first use. Jetty's own
+ * namespace shares everything but {@code java:comp} across the JVM, so generations would overwrite each other's names
+ * and leak each other's loaders.
  */
 public final class Namespace {
-    private static final Map<ClassLoader, Namespace> LIVE = new ConcurrentHashMap<>();
+    private static final Map<ClassLoader, Namespace> BY_LOADER = new ConcurrentHashMap<>();
 
     private final String app;
     private final ClassLoader loader;
-    private @Nullable Folder root;
+    private @Nullable BerthNamingContext root;
     private volatile boolean started;
 
     Namespace(String app, ClassLoader loader) {
         this.app = app;
         this.loader = loader;
-        LIVE.put(loader, this);
+        BY_LOADER.put(loader, this);
     }
 
-    /** Code outside any generation gets an empty context, so that its {@code ldap:} or {@code rmi:} names still work. */
+    /** Code outside any generation gets an empty context, so that {@code ldap:} and {@code rmi:} names still work. */
     @SuppressWarnings("JdkObsolete")
     public static Context ofCaller(@Nullable Hashtable<?, ?> environment) throws NamingException {
         Hashtable<String, Object> copy = new Hashtable<>();
@@ -35,17 +36,17 @@ public final class Namespace {
             environment.forEach((key, value) -> copy.put(key.toString(), value));
         }
         for (ClassLoader each = Thread.currentThread().getContextClassLoader(); each != null; each = each.getParent()) {
-            Namespace found = LIVE.get(each);
+            Namespace found = BY_LOADER.get(each);
             if (found != null) {
                 return found.root().shallowCopy(copy);
             }
         }
-        return Folder.root("This thread's context class loader belongs to no running app.")
+        return BerthNamingContext.root("This thread's context class loader belongs to no running app.")
                 .shallowCopy(copy);
     }
 
     /** A name without a scheme is short for one under {@code java:comp/env}. */
-    static String full(String name) {
+    static String absolute(String name) {
         return name.startsWith("java:") ? name : "java:comp/env/" + name;
     }
 
@@ -62,12 +63,12 @@ public final class Namespace {
     }
 
     boolean hasRunningGeneration() {
-        return LIVE.values().stream().anyMatch(other -> other.app.equals(app) && other.started);
+        return BY_LOADER.values().stream().anyMatch(other -> other.app.equals(app) && other.started);
     }
 
     void bind(String name, Object value) throws Refusal {
         try {
-            root().put(full(name), value);
+            root().put(absolute(name), value);
         } catch (NamingException e) {
             throw new Refusal(
                     "The JNDI name " + name + " cannot be bound: " + e.getMessage() + ".",
@@ -78,19 +79,19 @@ public final class Namespace {
     @SuppressWarnings("BanJNDI") // The names are in memory.
     Optional<Object> find(String name) {
         try {
-            return Optional.ofNullable(root().lookup(full(name)));
+            return Optional.ofNullable(root().lookup(absolute(name)));
         } catch (NamingException absent) {
             return Optional.empty();
         }
     }
 
     void close() {
-        LIVE.remove(loader);
+        BY_LOADER.remove(loader);
     }
 
-    private synchronized Folder root() throws NamingException {
+    private synchronized BerthNamingContext root() throws NamingException {
         if (root == null) {
-            root = Folder.root("It can be declared in " + settingsFile() + ".");
+            root = BerthNamingContext.root("It can be declared in " + settingsFile() + ".");
         }
         return root;
     }

@@ -11,16 +11,17 @@ import javax.sql.DataSource;
 final class Pool {
     private static final long SHORTEST_WAIT_MILLIS = 250;
 
-    private final Connections connections;
+    private final DriverDataSource driver;
     private final HikariDataSource source;
 
     /**
-     * A database that does not answer refuses a generation that would replace another. Otherwise the app starts, so
-     * that it need not be deployed again when the database is merely later than Berth.
+     * If the database is unreachable and {@code mustConnect} is set, the generation is refused, so that the running one
+     * keeps serving. Otherwise the app starts, so that it need not be redeployed when the database merely starts later
+     * than Berth.
      */
-    Pool(String app, DataSourceSettings database, ClassLoader loader, boolean mustConnect) throws Refusal {
-        connections = new Connections(database, loader);
-        source = open(app, database, mustConnect);
+    Pool(String app, DataSourceSettings settings, ClassLoader loader, boolean mustConnect) throws Refusal {
+        driver = new DriverDataSource(settings, loader);
+        source = open(app, settings, mustConnect);
     }
 
     DataSource source() {
@@ -29,31 +30,31 @@ final class Pool {
 
     void close() {
         source.close();
-        connections.forgetDriver();
+        driver.releaseDriver();
     }
 
-    private HikariDataSource open(String app, DataSourceSettings database, boolean mustConnect) throws Refusal {
+    private HikariDataSource open(String app, DataSourceSettings settings, boolean mustConnect) throws Refusal {
         try {
-            return new HikariDataSource(config(app, database, 1));
+            return new HikariDataSource(config(app, settings, 1));
         } catch (HikariPool.PoolInitializationException e) {
             String what =
-                    database.name + " cannot connect: " + connections.describe(e.getCause() == null ? e : e.getCause());
-            String action = "Check the database, and datasource." + database.name + " in the app's settings.";
+                    settings.name + " cannot connect: " + driver.describe(e.getCause() == null ? e : e.getCause());
+            String action = "Check the database, and datasource." + settings.name + " in the app's settings.";
             if (mustConnect) {
                 throw new Refusal(what, action);
             }
             Log.warn(app + " starts without its database, and keeps trying. " + what, action);
-            return new HikariDataSource(config(app, database, -1));
+            return new HikariDataSource(config(app, settings, -1));
         }
     }
 
-    private HikariConfig config(String app, DataSourceSettings database, int failAfterMillis) {
+    private HikariConfig config(String app, DataSourceSettings settings, int failAfterMillis) {
         HikariConfig config = new HikariConfig();
-        config.setPoolName(app + " " + database.name);
-        config.setDataSource(connections);
-        config.setMaximumPoolSize(database.poolSize);
+        config.setPoolName(app + " " + settings.name);
+        config.setDataSource(driver);
+        config.setMaximumPoolSize(settings.poolSize);
         config.setMinimumIdle(1); // Two generations overlap, and full pools would double the load on the database.
-        config.setConnectionTimeout(Math.max(SHORTEST_WAIT_MILLIS, database.waitTime.toMillis()));
+        config.setConnectionTimeout(Math.max(SHORTEST_WAIT_MILLIS, settings.waitTime.toMillis()));
         config.setInitializationFailTimeout(failAfterMillis);
         return config;
     }

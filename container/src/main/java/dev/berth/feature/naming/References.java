@@ -14,7 +14,7 @@ import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.eclipse.jetty.xml.XmlParser.Node;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the naming elements of web.xml and then of each fragment. The first to declare a name decides it. */
+/** Reads the naming elements of web.xml and then of each fragment. The first declaration of a name wins. */
 final class References implements DescriptorProcessor {
     private final Set<String> declared = new HashSet<>();
     private final String app;
@@ -38,10 +38,10 @@ final class References implements DescriptorProcessor {
         for (Object child : descriptor.getRoot()) {
             if (child instanceof Node node) {
                 switch (node.getTag()) {
-                    case "env-entry" -> entry(context, node);
-                    case "resource-ref" -> reference(node, text(node, "res-ref-name"));
+                    case "env-entry" -> readEnvEntry(context, node);
+                    case "resource-ref" -> readReference(node, text(node, "res-ref-name"));
                     case "resource-env-ref", "message-destination-ref" ->
-                        reference(node, text(node, node.getTag() + "-name"));
+                        readReference(node, text(node, node.getTag() + "-name"));
                     case "post-construct" ->
                         callbacks(context, descriptor).visitPostConstruct(context, descriptor, node);
                     case "pre-destroy" -> callbacks(context, descriptor).visitPreDestroy(context, descriptor, node);
@@ -55,7 +55,7 @@ final class References implements DescriptorProcessor {
         }
     }
 
-    private void entry(WebAppContext context, Node node) throws Refusal, ClassNotFoundException {
+    private void readEnvEntry(WebAppContext context, Node node) throws Refusal, ClassNotFoundException {
         String name = text(node, "env-entry-name").replaceFirst("^java:comp/env/", "");
         if (declared.add(name)) {
             String type = Objects.toString(node.getString("env-entry-type", false, true), "java.lang.String");
@@ -65,11 +65,11 @@ final class References implements DescriptorProcessor {
             }
             injector.link(name, text(node, "lookup-name"));
         }
-        targets(node, name);
+        readInjectionTargets(node, name);
     }
 
-    /** As on Tomcat, an app starts without a resource that it may never ask for. */
-    private void reference(Node node, String name) throws Refusal, ClassNotFoundException {
+    /** As on Tomcat, a missing resource does not stop the app from starting, since it may never look it up. */
+    private void readReference(Node node, String name) throws Refusal, ClassNotFoundException {
         injector.link(name, text(node, "lookup-name"));
         injector.link(name, text(node, "mapped-name"));
         if (declared.add(name) && names.find(name).isEmpty()) {
@@ -77,10 +77,10 @@ final class References implements DescriptorProcessor {
                     app + ": web.xml refers to " + name + ", which is not declared, so looking it up will fail.",
                     "Declare it in " + names.settingsFile() + ", as docs/jndi.md shows.");
         }
-        targets(node, name);
+        readInjectionTargets(node, name);
     }
 
-    private void targets(Node node, String name) throws Refusal, ClassNotFoundException {
+    private void readInjectionTargets(Node node, String name) throws Refusal, ClassNotFoundException {
         for (Iterator<Node> each = node.iterator("injection-target"); each.hasNext(); ) {
             Node target = each.next();
             injector.addTarget(text(target, "injection-target-class"), text(target, "injection-target-name"), name);

@@ -17,18 +17,21 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
-/** Takes a DataSource's secrets out of what its driver says. */
+/** Redacts a DataSource's URL and secrets from its driver's exceptions. */
 final class Secrets {
     private static final String SECRET_KEY = "(?i)[\\w.-]*(?:pass|pwd|secret|token|key|credential)[\\w.-]*";
-    /** A parameter with a telling name, or the password of {@code user:password@} and Oracle's {@code user/password@}. */
+    /**
+     * Matches a parameter whose name suggests a secret, or the password in {@code user:password@} or in Oracle's {@code
+     * user/password@}.
+     */
     private static final Pattern IN_URL =
             Pattern.compile(SECRET_KEY + "=(\\{[^}]*}|[^;&]+)|//[^/:@]*:(.+)@|:[^/:@]+/([^/].*)@");
 
-    private static final int SHORTEST_PART = 4;
+    private static final int MIN_PART_LENGTH = 4;
 
-    private final Pattern any;
+    private final Pattern anySecret;
 
-    /** @param variables the environment's values, since any of them that the settings contain may be a secret */
+    /** @param variables the values of all environment variables; one that occurs in the settings may be a secret */
     Secrets(String url, Properties properties, Collection<String> variables) {
         Set<String> secrets = new HashSet<>();
         IN_URL.matcher(url).results().forEach(found -> secrets.add(lastGroup(found)));
@@ -39,10 +42,10 @@ final class Secrets {
         }
         String all = url + " " + properties.values();
         variables.stream()
-                .filter(value -> value.length() >= SHORTEST_PART && all.contains(value) && !value.equals(url))
+                .filter(value -> value.length() >= MIN_PART_LENGTH && all.contains(value) && !value.equals(url))
                 .filter(value -> !new File(value).isDirectory()) // HOME and PWD, in the path of a database file
                 .forEach(secrets::add);
-        any = Pattern.compile(
+        anySecret = Pattern.compile(
                 Stream.concat(Stream.of(url), secrets.stream().flatMap(Secrets::spellings))
                         .filter(secret -> !secret.isEmpty())
                         .sorted(Comparator.comparingInt(String::length).reversed())
@@ -51,23 +54,23 @@ final class Secrets {
                 Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
     }
 
-    /** The failure and its causes as one exception that holds only harmless text. */
+    /** Flattens the failure and its causes into one exception, with the secrets redacted from its message. */
     SQLException hiddenIn(Throwable failure) {
         String text = ExceptionUtils.getThrowableList(failure).stream()
                 .map(each -> each instanceof SQLException ? String.valueOf(each.getMessage()) : each.toString())
                 .distinct()
                 .collect(Collectors.joining("; caused by "));
-        String harmless = any.matcher(text).replaceAll("***");
+        String redacted = anySecret.matcher(text).replaceAll("***");
         return failure instanceof SQLException sql
-                ? new SQLException(harmless, sql.getSQLState(), sql.getErrorCode())
-                : new SQLException(harmless);
+                ? new SQLException(redacted, sql.getSQLState(), sql.getErrorCode())
+                : new SQLException(redacted);
     }
 
-    /** A driver may quote, encode or cut a secret at its punctuation, so each longer word in it is hidden too. */
+    /** A driver may quote or encode a secret, or cut it at punctuation, so each longer word in it is redacted too. */
     private static Stream<String> spellings(String secret) {
         Stream<String> words = Pattern.compile("%\\p{XDigit}{2}|[^\\p{Alnum}]")
                 .splitAsStream(secret)
-                .filter(word -> word.length() >= SHORTEST_PART);
+                .filter(word -> word.length() >= MIN_PART_LENGTH);
         return Stream.concat(Stream.of(secret, URLEncoder.encode(secret, UTF_8)), words);
     }
 

@@ -24,10 +24,10 @@ import org.eclipse.jetty.xml.XmlParser.Attribute;
 import org.eclipse.jetty.xml.XmlParser.Node;
 import org.jspecify.annotations.Nullable;
 
-/** Does the work of Tomcat's {@code RemoteAddrValve} or {@code RemoteCIDRValve}, before anything of the app runs. */
+/** Implements Tomcat's {@code RemoteAddrValve} and {@code RemoteCIDRValve}, ahead of any of the app's code. */
 final class AddressValve extends Handler.Wrapper {
-    private static final String BY_REGEX = "org.apache.catalina.valves.RemoteAddrValve";
-    private static final String BY_NETWORK = "org.apache.catalina.valves.RemoteCIDRValve";
+    private static final String REMOTE_ADDR_VALVE = "org.apache.catalina.valves.RemoteAddrValve";
+    private static final String REMOTE_CIDR_VALVE = "org.apache.catalina.valves.RemoteCIDRValve";
 
     private final @Nullable Predicate<Client> allow;
     private final @Nullable Predicate<Client> deny;
@@ -35,7 +35,7 @@ final class AddressValve extends Handler.Wrapper {
     private final boolean addConnectorPort;
     private final boolean usePeerAddress;
 
-    /** @param text the address as a proxy wrote it, which may be {@code ::1} where Java has {@code 0:0:0:0:0:0:0:1} */
+    /** @param text the address as a proxy wrote it, such as {@code ::1} for Java's {@code 0:0:0:0:0:0:0:1} */
     private record Client(InetAddress address, String text, int connectorPort) {}
 
     /** @throws IllegalArgumentException where an attribute is malformed */
@@ -44,7 +44,7 @@ final class AddressValve extends Handler.Wrapper {
         for (Attribute attribute : element.getAttributes()) {
             attributes.put(attribute.getName(), attribute.getValue());
         }
-        boolean byRegex = Elements.labelOf(element).equals(BY_REGEX);
+        boolean byRegex = Elements.labelOf(element).equals(REMOTE_ADDR_VALVE);
         allow = parse(attributes.getOrDefault("allow", ""), byRegex);
         deny = parse(attributes.getOrDefault("deny", ""), byRegex);
         addConnectorPort = Boolean.parseBoolean(attributes.get("addConnectorPort"));
@@ -56,7 +56,8 @@ final class AddressValve extends Handler.Wrapper {
     }
 
     static boolean isDeclaredBy(Node element) {
-        return element.getTag().equals("Valve") && List.of(BY_REGEX, BY_NETWORK).contains(Elements.labelOf(element));
+        return element.getTag().equals("Valve")
+                && List.of(REMOTE_ADDR_VALVE, REMOTE_CIDR_VALVE).contains(Elements.labelOf(element));
     }
 
     @Override
@@ -103,7 +104,7 @@ final class AddressValve extends Handler.Wrapper {
                         : network.matches(client.address()));
     }
 
-    /** Empty where a proxy has forwarded something that is no address, such as "unknown". */
+    /** Returns empty if a proxy has forwarded something other than an IP address, such as "unknown". */
     private Optional<Client> clientOf(Request request) {
         ConnectionMetaData connection = request.getConnectionMetaData();
         SocketAddress remote = usePeerAddress

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.jetty.xml.XmlParser.Node;
 
-/** Questions about the elements of a parsed descriptor. */
+/** Navigates and identifies the elements of a parsed descriptor. */
 final class Elements {
     private static final Set<String> NAMED_BY_CLASS = Set.of("Valve", "Realm", "Listener", "New");
     private static final Set<String> JETTY_CALLS = Set.of("Set", "Get", "Call", "Put");
@@ -25,7 +25,7 @@ final class Elements {
         return childrenOf(element).stream().flatMap(child -> Stream.concat(Stream.of(child), descendantsOf(child)));
     }
 
-    /** The class that it names, in an attribute or, as JBoss and Jetty may have it, as its text. */
+    /** The class that an element names, either in an attribute or, in JBoss and Jetty descriptors, as its text. */
     static Optional<String> classOf(Node element) {
         if (element.getTag().equals("class-name") || element.getTag().equals("Class")) {
             return Optional.of(element.toString(false, true));
@@ -34,7 +34,7 @@ final class Elements {
                 .map(String::strip);
     }
 
-    /** Such as {@code <Set name="contextPath">}. */
+    /** Whether it is a call in Jetty's XML syntax, such as {@code <Set name="contextPath">}. */
     static boolean isJettyCall(Node element) {
         return JETTY_CALLS.contains(element.getTag());
     }

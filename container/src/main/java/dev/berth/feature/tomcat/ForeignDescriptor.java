@@ -75,7 +75,7 @@ final class ForeignDescriptor {
     private void readContext(Node context) {
         for (Attribute attribute : context.getAttributes()) {
             String name = attribute.getName();
-            items.add(new Item(file, name, name, Equivalents.of(name), !Harmless.isContextAttribute(attribute)));
+            items.add(new Item(file, name, name, Equivalents.of(name), !HarmlessItems.isContextAttribute(attribute)));
         }
         for (Node element : Elements.childrenOf(context)) {
             if (AddressValve.isDeclaredBy(element)) {
@@ -97,14 +97,17 @@ final class ForeignDescriptor {
 
     private void addElement(Node element) {
         String text = textOf(element);
-        items.add(new Item(file, nameOf(element), text, Equivalents.of(text), !Harmless.isElement(file, element)));
+        items.add(new Item(file, nameOf(element), text, Equivalents.of(text), !HarmlessItems.isElement(file, element)));
     }
 
     private void addWholeFile(String text, String advice) {
         items.add(new Item(file, "", text, advice, true));
     }
 
-    /** With the names inside it, so that to ignore one {@code insertHandler} or {@code property} is not to ignore all. */
+    /**
+     * The name for {@code safe-to-ignore}. It includes the classes that the element names, so that ignoring one {@code
+     * insertHandler} does not ignore every other. An example is {@code LockOutRealm+JNDIRealm}.
+     */
     private static String nameOf(Node element) {
         Stream<String> own = Stream.of(Elements.labelOf(element), element.getAttribute("name", ""));
         Stream<String> inside = Elements.descendantsOf(element).flatMap(each -> Elements.classOf(each).stream());

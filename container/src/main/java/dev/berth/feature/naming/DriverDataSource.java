@@ -14,31 +14,31 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a pool gets new connections: the driver as the app's loader sees it, which DriverManager would not give to
- * Berth. No failure leaves here with a secret in it, whether for the pool's log, a report or the app.
+ * Opens a pool's connections with the JDBC driver that the app's loader sees. DriverManager would not give that driver
+ * to Berth's code. Secrets are removed from every exception, since it may reach a log, a report or the app.
  */
-final class Connections implements DataSource {
-    private final DataSourceSettings database;
+final class DriverDataSource implements DataSource {
+    private final DataSourceSettings settings;
     private final Secrets secrets;
     private volatile @Nullable Driver driver;
 
-    Connections(DataSourceSettings database, ClassLoader loader) throws Refusal {
-        this.database = database;
-        secrets = new Secrets(database.url, database.properties, System.getenv().values());
+    DriverDataSource(DataSourceSettings settings, ClassLoader loader) throws Refusal {
+        this.settings = settings;
+        secrets = new Secrets(settings.url, settings.properties, System.getenv().values());
         String action = "Put the driver's jar in lib/ or in the app's WEB-INF/lib, and check the URL.";
         try {
-            driver = find(loader);
+            driver = findDriver(loader);
         } catch (ReflectiveOperationException
                 | SQLException
                 | RuntimeException
                 | LinkageError
                 | ServiceConfigurationError e) {
             String why = describe(e);
-            throw new Refusal("The JDBC driver of " + database.name + " cannot be loaded: " + why + ".", action);
+            throw new Refusal("The JDBC driver of " + settings.name + " cannot be loaded: " + why + ".", action);
         }
         if (driver == null) {
-            String kind = database.url.replaceFirst("(?s)^(jdbc:\\w*:?).*", "$1");
-            throw new Refusal("No JDBC driver takes the " + kind + " URL of " + database.name + ".", action);
+            String scheme = settings.url.replaceFirst("(?s)^(jdbc:\\w*:?).*", "$1");
+            throw new Refusal("No JDBC driver takes the " + scheme + " URL of " + settings.name + ".", action);
         }
     }
 
@@ -46,8 +46,8 @@ final class Connections implements DataSource {
         return String.valueOf(secrets.hiddenIn(failure).getMessage());
     }
 
-    /** Threads that used a pool still refer to it for a while, and must not hold the app's loader by that. */
-    void forgetDriver() {
+    /** Threads that used the pool keep references to it after it closes, which must not leak the app's loader. */
+    void releaseDriver() {
         driver = null;
     }
 
@@ -55,27 +55,27 @@ final class Connections implements DataSource {
     public Connection getConnection() throws SQLException {
         Driver current = driver;
         try {
-            Connection made =
-                    current == null ? null : current.connect(database.url, (Properties) database.properties.clone());
-            if (made == null) {
+            Connection connection =
+                    current == null ? null : current.connect(settings.url, (Properties) settings.properties.clone());
+            if (connection == null) {
                 throw new SQLException("The driver gave no connection.");
             }
-            return made;
+            return connection;
         } catch (SQLException | RuntimeException | LinkageError e) {
             throw secrets.hiddenIn(e);
         }
     }
 
-    private @Nullable Driver find(ClassLoader loader) throws ReflectiveOperationException, SQLException {
-        if (!database.driver.isEmpty()) {
-            Driver named = loader.loadClass(database.driver)
+    private @Nullable Driver findDriver(ClassLoader loader) throws ReflectiveOperationException, SQLException {
+        if (!settings.driver.isEmpty()) {
+            Driver named = loader.loadClass(settings.driver)
                     .asSubclass(Driver.class)
                     .getConstructor()
                     .newInstance();
-            return named.acceptsURL(database.url) ? named : null;
+            return named.acceptsURL(settings.url) ? named : null;
         }
         for (Driver each : ServiceLoader.load(Driver.class, loader)) {
-            if (each.acceptsURL(database.url)) {
+            if (each.acceptsURL(settings.url)) {
                 return each;
             }
         }

@@ -11,55 +11,59 @@ import org.eclipse.jetty.jndi.InitialContextFactory;
 import org.eclipse.jetty.jndi.NamingContext;
 import org.jspecify.annotations.Nullable;
 
-/** A JNDI context that makes its subcontexts as needed, and says what to do about a missing name. */
+/** A JNDI context that creates subcontexts as needed, and whose error for a missing name says how to fix it. */
 @SuppressWarnings({"unchecked", "BanJNDI"})
-final class Folder extends NamingContext {
+final class BerthNamingContext extends NamingContext {
     private final String advice;
 
-    private Folder(@Nullable String name, @Nullable Folder parent, String advice) {
+    private BerthNamingContext(@Nullable String name, @Nullable BerthNamingContext parent, String advice) {
         super(null, name, parent, new InitialContextFactory.DefaultParser());
         this.advice = advice;
     }
 
-    private Folder(Folder original, Hashtable<String, Object> environment) {
+    private BerthNamingContext(BerthNamingContext original, Hashtable<String, Object> environment) {
         super(environment, original._name, original._parent, original._parser, original._bindings);
         advice = original.advice;
     }
 
-    static Folder root(String advice) throws NamingException {
-        Folder root = new Folder(null, null, advice);
-        Folder comp = root.child("java:comp");
+    static BerthNamingContext root(String advice) throws NamingException {
+        BerthNamingContext root = new BerthNamingContext(null, null, advice);
+        BerthNamingContext comp = root.child("java:comp");
         comp.child("env");
-        root.put("java:/comp", comp); // The spelling of Tomcat's manual.
+        root.put("java:/comp", comp); // Tomcat's manual spells it this way.
         return root;
     }
 
     void put(String path, Object value) throws NamingException {
         Name name = _parser.parse(path);
-        Folder folder = this;
+        BerthNamingContext context = this;
         for (int i = 0; i < name.size() - 1; i++) {
-            folder = folder.child(name.get(i));
+            context = context.child(name.get(i));
         }
         String last = name.get(name.size() - 1);
-        if (folder._bindings.get(last) != null && folder._bindings.get(last).getObject() instanceof Folder) {
+        Binding existing = context._bindings.get(last);
+        if (existing != null && existing.getObject() instanceof BerthNamingContext) {
             throw new NamingException("other names lie under it");
         }
-        folder._bindings.put(last, new Binding(last, value));
+        context._bindings.put(last, new Binding(last, value));
     }
 
     @Override
     public Context shallowCopy(Hashtable<String, Object> environment) {
-        return new Folder(this, environment);
+        return new BerthNamingContext(this, environment);
     }
 
-    /** Spring asks JNDI for each of its properties, so a miss is found here, for the price of one exception. */
+    /**
+     * Detects a missing name before Jetty does, and throws only one exception for it. Misses are frequent, because
+     * Spring looks up each of its properties in JNDI.
+     */
     @Override
     public Object lookup(Name name) throws NamingException {
-        Object at = this;
-        for (int i = 0; i < name.size() && at instanceof Folder folder; i++) {
-            Binding next = folder._bindings.get(name.get(i));
+        Object found = this;
+        for (int i = 0; i < name.size() && found instanceof BerthNamingContext context; i++) {
+            Binding next = context._bindings.get(name.get(i));
             if (next != null) {
-                at = next.getObject();
+                found = next.getObject();
             } else if (!name.get(i).isEmpty()) {
                 NameNotFoundException missing = new NameNotFoundException(name + " is not bound. " + advice);
                 missing.setRemainingName(name.getSuffix(i));
@@ -69,9 +73,10 @@ final class Folder extends NamingContext {
         return super.lookup(name);
     }
 
-    private Folder child(String name) throws NamingException {
-        Binding binding = _bindings.computeIfAbsent(name, key -> new Binding(key, new Folder(key, this, advice)));
-        if (binding.getObject() instanceof Folder child) {
+    private BerthNamingContext child(String name) throws NamingException {
+        Binding binding =
+                _bindings.computeIfAbsent(name, key -> new Binding(key, new BerthNamingContext(key, this, advice)));
+        if (binding.getObject() instanceof BerthNamingContext child) {
             return child;
         }
         throw new NotContextException(name + " already holds a value");

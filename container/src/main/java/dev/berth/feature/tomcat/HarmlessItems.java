@@ -5,8 +5,11 @@ import java.util.regex.Pattern;
 import org.eclipse.jetty.xml.XmlParser.Attribute;
 import org.eclipse.jetty.xml.XmlParser.Node;
 
-/** The items of other containers' descriptors that are known to restrict nobody's access. An unknown one may. */
-final class Harmless {
+/**
+ * The items in other containers' descriptors that are known not to restrict access, and so are safe to ignore. An
+ * unknown element is assumed to restrict it.
+ */
+final class HarmlessItems {
     private static final Pattern TOMCAT = anyOf(
             "Parameter|Environment|Resource|ResourceLink|ResourceEnvRef|Ejb|LocalEjb|ServiceRef|Transaction",
             "Manager|CookieProcessor|Loader|Resources|JarScanner|WatchedResource|Logger",
@@ -34,27 +37,27 @@ final class Harmless {
             "default-encoding|parameter-encoding|locale-charset-info|charset-params|enable-directory-browsing",
             "enable-reloading|enable-websockets|keep-state|version-identifier");
 
-    /** Tomcat passes over an attribute that it does not know, so here the few that can restrict access are listed. */
-    private static final Pattern CONTEXT_ATTRIBUTES =
+    /** Tomcat ignores unknown attributes of Context, so this lists the few that can restrict access instead. */
+    private static final Pattern RESTRICTING_ATTRIBUTES =
             anyOf("altDDName|defaultWebXml|defaultContextXml|className|wrapperClass|denyUncoveredHttpMethods");
 
     private static final Set<String> RESTRICTING_TAGS = Set.of("Valve", "Realm");
     private static final Pattern RESTRICTING_CALLS = anyOf(".*(handler|filter|constraint)");
 
-    private Harmless() {}
+    private HarmlessItems() {}
 
     static boolean isContextAttribute(Attribute attribute) {
-        return !CONTEXT_ATTRIBUTES.matcher(attribute.getName()).matches()
+        return !RESTRICTING_ATTRIBUTES.matcher(attribute.getName()).matches()
                 || attribute.getValue().equals("false");
     }
 
     static boolean isElement(String file, Node element) {
         Pattern known = file.endsWith("/context.xml") ? TOMCAT : file.contains("jetty") ? JETTY : OTHERS;
         return known.matcher(Elements.labelOf(element)).matches()
-                && Elements.descendantsOf(element).noneMatch(Harmless::mayRestrict);
+                && Elements.descendantsOf(element).noneMatch(HarmlessItems::mayRestrict);
     }
 
-    /** For what is nested in a harmless element, as an {@code insertHandler} may be in Jetty's session handler. */
+    /** A harmless element may contain one that is not, such as an {@code insertHandler} in Jetty's session handler. */
     private static boolean mayRestrict(Node nested) {
         String label = Elements.labelOf(nested);
         return RESTRICTING_TAGS.contains(nested.getTag())
