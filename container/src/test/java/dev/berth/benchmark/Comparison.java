@@ -31,10 +31,10 @@ final class Comparison {
     }
 
     List<Result> run() throws IOException, InterruptedException {
-        Path spring = Apps.spring();
+        Path spring = BenchmarkApps.spring();
         for (Contender contender : Contender.values()) {
             launchOne(contender); // Unmeasured: fills the file cache, and lets Berth's launcher make its archive.
-            redeploy(contender, "Redeploy, small WAR", 0.1, Apps.small(), Scale.count(5));
+            redeploy(contender, "Redeploy, small WAR", 0.1, BenchmarkApps.small(), Scale.count(5));
             redeploy(contender, "Redeploy, Spring Boot WAR", 0.5, spring, Scale.count(3));
         }
         // The containers take turns, so that a slow spell of the machine does not fall on one of them.

@@ -56,14 +56,14 @@ record Growth(String measure, String unit, double tenth, double whole) {
             Path directory = withPages("loose", files).writeTo(server.home.resolve("loose"));
             server.launch(1);
             return new double[] {
-                server.deployByRename("packed", war, Apps.FIRST_VERSION),
-                server.deployByRename("loose", directory, Apps.FIRST_VERSION)
+                server.deployByRename("packed", war, BenchmarkApps.FIRST_VERSION),
+                server.deployByRename("loose", directory, BenchmarkApps.FIRST_VERSION)
             };
         }
     }
 
     private static TestApp withPages(String text, int files) {
-        TestApp app = Apps.smallApp();
+        TestApp app = BenchmarkApps.smallApp();
         IntStream.range(0, files).forEach(n -> app.file("pages/" + n / 100 + "/" + n + ".html", text + " " + n));
         return app;
     }

@@ -41,21 +41,21 @@ final class Server implements AutoCloseable {
     double launch(int appCount) throws IOException, InterruptedException {
         List<String> apps =
                 IntStream.range(0, appCount).mapToObj(n -> "app" + n).toList();
-        Path war = Apps.small();
+        Path war = BenchmarkApps.small();
         for (String app : apps) {
             Files.copy(war, home.resolve(contender.dropFolder).resolve(app + ".war"));
         }
         long began = System.nanoTime();
         process = command.start();
         for (String app : apps) {
-            awaitVersion(app, Apps.FIRST_VERSION);
+            awaitVersion(app, BenchmarkApps.FIRST_VERSION);
         }
         return secondsSince(began);
     }
 
     /** Drops a copy of the WAR that differs in one file, and returns the time until that version answers. */
     double deploy(String app, Path war, String version) throws IOException, InterruptedException {
-        Path staged = Apps.withVersion(war, version, home.resolve(app + ".war"));
+        Path staged = BenchmarkApps.withVersion(war, version, home.resolve(app + ".war"));
         return deployByRename(app, staged, version);
     }
 

@@ -22,11 +22,11 @@ record Soak(int redeploys, long cap, long unloaded, Visitors visitors, Vitals ea
     }
 
     static Soak small() throws IOException, InterruptedException {
-        return run(Apps.small(), Scale.count(1000), 96L << 20);
+        return run(BenchmarkApps.small(), Scale.count(1000), 96L << 20);
     }
 
     static Soak spring() throws IOException, InterruptedException {
-        Path war = Apps.spring();
+        Path war = BenchmarkApps.spring();
         return run(war, Scale.count(50), metaspaceOfThreeCopies(war));
     }
 
@@ -57,7 +57,7 @@ record Soak(int redeploys, long cap, long unloaded, Visitors visitors, Vitals ea
 
     private static void launch(Server server) throws IOException, InterruptedException {
         server.launch(1);
-        server.deploy("probe", Apps.probe(), "first");
+        server.deploy("probe", BenchmarkApps.probe(), "first");
     }
 
     /** Redeploys, gives the retired loaders time to go, and returns how many are gone. It asks for no collection. */
@@ -73,7 +73,7 @@ record Soak(int redeploys, long cap, long unloaded, Visitors visitors, Vitals ea
     }
 
     private static long unloaded(Server server) throws IOException {
-        String witness = "unloading class " + Apps.WITNESS + " ";
+        String witness = "unloading class " + BenchmarkApps.WITNESS + " ";
         try (Stream<String> lines = Files.lines(server.home.resolve("unload.log"))) {
             return lines.filter(line -> line.contains(witness)).count();
         }

@@ -56,7 +56,7 @@ final class Throughput {
         if (closed || (answer.contains("\r\n") && !answer.startsWith("HTTP/1.1 200"))) {
             throw new IOException("a request failed under load: " + answer);
         }
-        if (!answer.endsWith("\r\n\r\n" + Apps.FIRST_VERSION)) {
+        if (!answer.endsWith("\r\n\r\n" + BenchmarkApps.FIRST_VERSION)) {
             return false;
         }
         buffer.clear();

@@ -58,6 +58,14 @@ public record Setting<T>(String key, String byDefault, String expected, Function
         return new Setting<>(key, byDefault, "a size such as 8192, 64k, 200m or 2g", value -> amount(value, BYTES));
     }
 
+    public static Setting<Integer> sizeUpTo(String key, String byDefault, String max) {
+        return new Setting<>(key, byDefault, "a size from 1k to " + max, value -> {
+            long size = amount(value, BYTES);
+            require(size >= 1024 && size <= amount(max, BYTES));
+            return (int) size;
+        });
+    }
+
     public static Setting<String> choice(String key, String byDefault, String... others) {
         return new Setting<>(key, byDefault, byDefault + " or " + String.join(" or ", others), value -> {
             String lower = value.toLowerCase(Locale.ROOT);
@@ -79,11 +87,6 @@ public record Setting<T>(String key, String byDefault, String expected, Function
 
     boolean covers(String name) {
         return key.endsWith(".") ? name.startsWith(key) && !name.equals(key) : name.equals(key);
-    }
-
-    /** {@code BERTH_ADMIN_PORT} for {@code admin-port}. */
-    String variable() {
-        return "BERTH_" + key.toUpperCase(Locale.ROOT).replace('-', '_').replace('.', '_');
     }
 
     private static long amount(String value, Map<String, Long> units) {

@@ -29,9 +29,9 @@ public final class Settings {
             throws Refusal {
         Map<String, String> values = fromFile(home.settings(), known, environment);
         for (Setting<?> setting : known) {
-            String variable = environment.get(setting.variable());
+            String variable = environment.get(variableOf(setting.key()));
             if (variable != null) {
-                values.put(setting.key(), checked(setting, variable.strip(), setting.variable()));
+                values.put(setting.key(), checked(setting, variable.strip(), variableOf(setting.key())));
             }
             String flag = flags.get(setting.key());
             if (flag != null) {
@@ -43,6 +43,11 @@ public final class Settings {
 
     public static Settings ofApp(Home home, String app, List<Setting<?>> known) throws Refusal {
         return new Settings(fromFile(home.appSettings(app), known, System.getenv()));
+    }
+
+    /** {@code BERTH_ADMIN_PORT} for {@code admin-port}. */
+    public static String variableOf(String key) {
+        return "BERTH_" + key.toUpperCase(Locale.ROOT).replace('-', '_').replace('.', '_');
     }
 
     public <T> T get(Setting<T> setting) {

@@ -1,5 +1,6 @@
 /**
- * The home and its settings. Each package declares the settings that it reads.
+ * The home, its settings and the log, and problems as plain text. Every other package builds on this one, and declares
+ * the settings that it reads.
  */
 @NullMarked
 package dev.berth.core.config;

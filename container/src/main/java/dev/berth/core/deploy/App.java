@@ -1,173 +1,215 @@
 package dev.berth.core.deploy;
 
-import dev.berth.core.config.AppName;
+import dev.berth.core.config.Log;
 import dev.berth.core.config.Problem;
 import dev.berth.core.config.Refusal;
-import dev.berth.core.watch.Drop;
+import dev.berth.core.deploy.AppState.Refused;
+import dev.berth.core.deploy.Policy.Effect;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A name and its context path. It outlives its generations, and queues what happens to its drop. */
+/**
+ * A name and its context path, which outlives its generations. For each command it asks the {@link Policy} what to do,
+ * does that, and updates its state.
+ */
 final class App {
-    /** How long a shutdown waits for a start that is under way. */
-    private static final int START_GRACE_SECONDS = 5;
-
     final String name;
-    final Serial serial;
-    final Generations generations;
-    final Deployer deployer;
+    final CommandQueue queue;
+    final Redeployer redeployer;
 
     /** Completes once the app's first drop has served, been refused or vanished. */
-    final CompletableFuture<Boolean> settled = new CompletableFuture<>();
+    final CompletableFuture<Void> settled = new CompletableFuture<>();
 
-    private final Parts parts;
-    private volatile @Nullable Drop latest;
-    private boolean hasDrop;
-    private boolean listed;
+    private final Versions versions;
+    private final EventLog log;
+    private volatile AppState state = AppState.NEW;
 
-    App(String name, Parts parts, Executor turns) {
+    App(String name, CommandQueue queue, Versions versions, Redeployer redeployer, EventLog log) {
         this.name = name;
-        this.parts = parts;
-        this.serial = new Serial(turns);
-        this.generations = new Generations(name, parts);
-        this.deployer = new Deployer(name, parts, generations);
+        this.queue = queue;
+        this.versions = versions;
+        this.redeployer = redeployer;
+        this.log = log;
     }
 
-    /** From now on this app's path is its own: requests wait for a generation, and never fall through to ROOT. */
-    synchronized void appear() {
-        hasDrop = true;
-        if (!listed) {
-            listed = true;
-            generations.route.hold(parts.settings().get(DeploySettings.HOLD_TIME));
-            parts.web().router().add(generations.route);
-        }
+    AppState state() {
+        return state;
     }
 
-    void dropped(Drop drop) {
-        appear();
-        latest = drop;
-        serial.later(() -> {
-            if (drop.equals(latest)) {
-                settle(() -> deployer.follow(drop));
-            }
-        });
+    synchronized void update(UnaryOperator<AppState> change) {
+        state = change.apply(state);
     }
 
-    void stalled(Problem problem) {
-        appear();
-        latest = null;
-        serial.later(() -> settle(() -> deployer.stalled(problem)));
-    }
-
-    /** For an app found at start: an upload that goes on and on must not keep it from serving. */
-    void serveLastGoodIfStillArriving() {
-        serial.later(() -> {
-            if (latest == null && listed() && !settled.isDone()) {
-                deployer.serveLastGood();
-                settled.complete(true);
-            }
-        });
-    }
-
-    /** The shared loader or the app's settings may have changed. */
-    void reconsider() {
-        serial.later(() -> deployer.reconsider(latest));
-    }
-
-    void removed() {
-        vanish();
-        serial.later(this::undeploy);
-    }
-
-    synchronized void vanish() {
-        hasDrop = false;
-        latest = null;
-    }
-
-    void undeploy() {
-        if (withdraw()) {
-            parts.outcomes().undeployed(name, generations.serving());
-            generations.retireServing();
-            settled.complete(true);
+    /** From now on requests for the app's path wait for a generation, and never fall through to ROOT. */
+    synchronized void takePath() {
+        if (!state.deployed()) {
+            redeployer.addRoute();
+            state = state.withDeployed(true);
         }
     }
 
     /** Gives up the path and the history, unless a drop has come back meanwhile. */
-    boolean withdraw() {
+    boolean releasePath() {
         synchronized (this) {
-            if (hasDrop || !listed) {
+            if (state.drop().status() != DropReport.Status.ABSENT) {
                 return false;
             }
-            listed = false;
-            parts.web().router().remove(generations.route);
+            redeployer.removeRoute();
+            state = state.withDeployed(false);
         }
-        deployer.forget();
+        noteServing(null, null);
+        versions.forgetHistory();
         return true;
     }
 
-    /** A command has put this drop in place, and it serves already. */
-    void installed(@Nullable Drop drop) {
-        appear();
-        latest = drop;
-        deployer.adopt(drop);
-        settled.complete(true);
-    }
-
-    @Nullable
-    Drop drop() {
-        return latest;
-    }
-
-    synchronized boolean listed() {
-        return listed;
-    }
-
-    /** Drains and stops the app for good, and keeps what it needs to serve again after a restart. */
-    CompletableFuture<Void> shutDown() {
-        CompletableFuture.delayedExecutor(START_GRACE_SECONDS, TimeUnit.SECONDS, Runnable::run)
-                .execute(() -> generations.open().forEach(Generation::abandonStart));
-        return serial.close(() -> {
-                    generations.route.refuse();
-                    generations.retireServing();
-                    settled.complete(true);
-                })
-                .thenCompose(nothing -> generations.retired());
-    }
-
-    private void settle(Serial.Job job) throws Refusal {
-        try {
-            job.run();
-        } finally {
-            if (generations.serving() != null || deployer.problem() != null) {
-                settled.complete(true);
+    /** Is called on the watcher's thread. A report that a newer one overtakes in the queue is not acted on. */
+    @SuppressWarnings("ReferenceEquality")
+    synchronized void onDrop(DropReport report) {
+        state = state.withDrop(report);
+        if (report.status() != DropReport.Status.ABSENT) {
+            takePath();
+        }
+        queue.submit(() -> {
+            AppState now = state;
+            if (now.drop() == report) {
+                run(now, Command.DROP_CHANGED, null);
             }
+        });
+    }
+
+    /** Queues the command. Where it is refused, the log says so. */
+    void submit(Command command) {
+        queue.submit(() -> run(state, command, null));
+    }
+
+    /** Queues the command and waits for it. */
+    AppStatus call(Command command) throws Refusal {
+        queue.call(() -> run(state, command, null));
+        return status();
+    }
+
+    /** Only a job of the queue may call this. It throws the first refusal, even if a fall-back then serves. */
+    void run(AppState from, Command command, @Nullable Path upload) throws Refusal {
+        List<Refusal> refusals = new ArrayList<>();
+        for (Step step : Policy.decide(name, from, command)) {
+            try {
+                if (take(step, from.drop(), upload)) {
+                    break;
+                }
+            } catch (Refusal refusal) {
+                refusals.add(refusal);
+            }
+        }
+        AppState now = state;
+        if (now.hasFailed()) {
+            redeployer.refuseRequests();
+        }
+        boolean waitedLongEnough =
+                command == Command.ARRIVAL_OVERDUE && now.drop().status() == DropReport.Status.ARRIVING;
+        if (now.isSettled() || waitedLongEnough) {
+            settled.complete(null);
+        }
+        if (!refusals.isEmpty()) {
+            throw refusals.get(0);
         }
     }
 
+    /** Starts no more generations, and completes once those that there are have drained and stopped. */
+    CompletableFuture<Void> shutDown() {
+        update(AppState::withStopping);
+        redeployer.stopStarting();
+        return queue.add(() -> {
+                    redeployer.refuseRequests();
+                    redeployer.retireServing();
+                    settled.complete(null);
+                })
+                .thenCompose(nothing -> redeployer.retired());
+    }
+
     AppStatus status() {
-        Generation serving = generations.serving();
-        List<Generation> open = generations.open();
-        Problem problem = deployer.problem();
-        int starting = open.stream()
-                .filter(Generation::isStarting)
-                .mapToInt(each -> each.number)
-                .max()
-                .orElse(0);
-        return new AppStatus(
-                name,
-                AppName.path(name),
-                serving != null ? "serving" : problem == null || starting > 0 ? "starting" : "failed",
-                serving == null ? 0 : serving.number,
-                serving == null ? null : serving.since(),
-                starting,
-                open.stream().mapToInt(Generation::inFlight).sum(),
-                open.stream().mapToInt(Generation::sessionCount).sum(),
-                serving == null ? "" : serving.version().snapshot().id(),
-                serving == null ? List.of() : List.copyOf(serving.patched),
-                deployer.rolledBack(),
-                problem);
+        return AppStatus.of(name, state, redeployer.serving(), redeployer.generations());
+    }
+
+    /** Returns whether the step has worked. */
+    private boolean take(Step step, DropReport drop, @Nullable Path upload) throws Refusal {
+        if (step instanceof Step.Refuse refuse) {
+            throw new Refusal(refuse.problem());
+        }
+        if (step instanceof Step.Serve serve) {
+            return serve(serve, drop, upload);
+        }
+        if (releasePath()) {
+            log.undeployed(name, redeployer.serving());
+            redeployer.retireServing();
+        }
+        return true;
+    }
+
+    private boolean serve(Step.Serve step, DropReport drop, @Nullable Path upload) throws Refusal {
+        String servedBefore = redeployer.servingName();
+        if (servedBefore == null) {
+            redeployer.holdRequests();
+        }
+        try (Version version = versions.make(step, state.withDrop(drop), upload)) {
+            Effect effect = version == null ? Effect.SKIP : Policy.effectOf(state, step, version);
+            if (version == null || effect == Effect.SKIP) {
+                return false;
+            }
+            apply(effect, step.source(), version);
+            return true;
+        } catch (Refusal refusal) {
+            throw refused(step, servedBefore, refusal);
+        } catch (RuntimeException | Error fault) {
+            throw refused(step, servedBefore, Refusal.ofFault(fault));
+        }
+    }
+
+    private void apply(Effect effect, Step.Source source, Version version) throws Refusal {
+        if (effect != Effect.NOTHING && source.isNewVersion()) {
+            version.snapshot().notes().forEach(note -> Log.info(name + ": " + note));
+        }
+        if (effect == Effect.REPLACE) {
+            redeployer.replace(state.serving(), version);
+        } else if (effect == Effect.SHOW_PAGES) {
+            redeployer.showPages(version.snapshot());
+        }
+        noteServing(version, source.isNewVersion() ? null : state.refused());
+        if (effect != Effect.NOTHING) {
+            versions.addToHistory(version);
+        }
+        if (source.isNewVersion()) {
+            versions.saveRollback(version);
+        } else if (source == Step.Source.LAST_GOOD) {
+            Log.warn(redeployer.servingName() + " is the last good snapshot, and serves in place of the drop");
+        }
+    }
+
+    private Refusal refused(Step.Serve step, @Nullable String servedBefore, Refusal refusal) {
+        if (step.source() == Step.Source.LAST_GOOD) {
+            Log.warn(name + "'s last good snapshot does not start either. "
+                    + refusal.problem().what());
+            return refusal;
+        }
+        Problem problem = log.refused(name, servedBefore, redeployer.servingName(), refusal);
+        Version tried = refusal instanceof FailedStart start ? start.version : null;
+        noteServing(state.serving(), new Refused(problem, tried));
+        return new Refusal(problem);
+    }
+
+    /**
+     * The state keeps the serving snapshot open, so that it can always start again. The shared loader is taken from
+     * the generation, since lib/ may have changed after the version was made.
+     */
+    private void noteServing(@Nullable Version version, @Nullable Refused refused) {
+        String sharedLoader = redeployer.servingSharedLoader();
+        Version serving =
+                version == null || sharedLoader == null ? null : version.copy(version.settings(), sharedLoader);
+        try (Version before = state.serving()) {
+            update(now -> now.withServing(serving).withRefused(refused));
+        }
     }
 }

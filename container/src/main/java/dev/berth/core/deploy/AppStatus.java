@@ -1,19 +1,18 @@
 package dev.berth.core.deploy;
 
+import dev.berth.core.config.AppName;
 import dev.berth.core.config.Problem;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One app at one moment.
+ * One app at one moment. The API answers with this record as it is.
  *
  * @param state "starting", "serving" or "failed"; an app that serves while its next generation starts is "serving"
- * @param generation the one that serves, or 0
- * @param since when that generation began to serve
- * @param starting the generation that is starting, or 0
- * @param inFlight requests in all its generations, draining ones too
- * @param snapshot the id of the snapshot that serves, or ""
+ * @param generation the one that serves
+ * @param ageSeconds how long that has served
+ * @param starting the generation that is starting
+ * @param requests those in flight in all its generations, draining ones too
  * @param patched the classes that were patched in the serving generation
  * @param rolledBack whether an earlier snapshot serves in place of the drop
  * @param problem why the latest version was refused
@@ -22,12 +21,38 @@ public record AppStatus(
         String name,
         String path,
         String state,
-        int generation,
-        @Nullable Instant since,
-        int starting,
-        int inFlight,
+        @Nullable Integer generation,
+        @Nullable Long ageSeconds,
+        @Nullable Integer starting,
+        int requests,
         int sessions,
-        String snapshot,
+        @Nullable String snapshot,
         List<String> patched,
         boolean rolledBack,
-        @Nullable Problem problem) {}
+        @Nullable String problem,
+        @Nullable String advice) {
+
+    static AppStatus of(String name, AppState state, @Nullable Generation serving, List<Generation> all) {
+        Integer starting = all.stream()
+                .filter(Generation::isStarting)
+                .map(each -> each.number)
+                .findFirst()
+                .orElse(null);
+        Problem problem = state.refused() == null ? null : state.refused().problem();
+        String whileNoneServes = problem == null || starting != null ? "starting" : "failed";
+        return new AppStatus(
+                name,
+                AppName.path(name),
+                serving == null ? whileNoneServes : "serving",
+                serving == null ? null : serving.number,
+                serving == null ? null : serving.ageSeconds(),
+                starting,
+                all.stream().mapToInt(Generation::requestCount).sum(),
+                all.stream().mapToInt(Generation::sessionCount).sum(),
+                serving == null ? null : serving.snapshotId(),
+                serving == null ? List.of() : List.copyOf(serving.patchedClasses),
+                state.serving() != null && state.serving().rolledBackFrom() != null,
+                problem == null ? null : problem.what(),
+                problem == null ? null : problem.action());
+    }
+}

@@ -1,33 +1,47 @@
 package dev.berth.core.deploy;
 
 import dev.berth.core.config.Home;
+import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Setting;
 import dev.berth.core.config.Settings;
 import dev.berth.core.engine.Engine;
+import dev.berth.core.engine.EngineSettings;
+import dev.berth.core.extension.Feature;
 import dev.berth.core.loading.AppLoader;
+import dev.berth.core.routing.Port;
 import dev.berth.core.routing.RequestObserver;
 import dev.berth.core.routing.WebServer;
+import dev.berth.core.snapshot.Root;
+import dev.berth.core.snapshot.SnapshotSettings;
 import dev.berth.core.snapshot.SnapshotStore;
-import dev.berth.core.verdict.Retired;
-import dev.berth.core.verdict.Unloader;
+import dev.berth.core.snapshot.TemporaryRoots;
+import dev.berth.core.verdict.LeakDetector;
+import dev.berth.core.verdict.LoaderNode;
+import dev.berth.core.verdict.RetiredLoader;
+import dev.berth.core.verdict.Verdicts;
 import dev.berth.core.watch.DropFolder;
+import dev.berth.core.watch.WatchSettings;
 import dev.berth.core.watch.Watcher;
-import dev.berth.feature.login.LoginFeature;
-import dev.berth.feature.sessions.SessionsFeature;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** A running Berth, as commands and the API see it. A method that changes an app waits for the outcome. */
+/** A running Berth, as tools see it. A method that changes an app waits for the outcome. */
 public final class Container implements AutoCloseable {
     private static final int ARRIVAL_SECONDS = 8;
 
-    private final Parts parts;
+    private final List<Feature> features;
+    private final SnapshotStore store;
+    private final WebServer web;
+    private final EventLog log;
+    private final Verdicts verdicts;
     private final Apps apps;
     private final Watcher watcher;
     private final DropCommands drops;
@@ -40,51 +54,102 @@ public final class Container implements AutoCloseable {
         T of(AppLoader loader) throws Refusal;
     }
 
-    private Container(Parts parts) {
-        this.parts = parts;
-        this.apps = new Apps(parts);
-        this.watcher = new Watcher(parts.home(), parts.settings(), apps);
-        this.drops = new DropCommands(apps, watcher, new DropFolder(parts.home()));
+    /** Locks the home, opens the features and binds the port. */
+    public Container(Home home, Settings settings, List<Feature> features) throws Refusal {
+        Log.initialize();
+        this.features = features;
+        store = SnapshotStore.open(home, settings, draft -> {
+            for (Feature feature : features) {
+                feature.stage(draft);
+            }
+        });
+        web = new WebServer(settings);
+        for (Feature feature : features) {
+            try {
+                feature.open(home, settings, web);
+            } catch (IOException e) {
+                throw SnapshotStore.unusable(home, e);
+            }
+        }
+        configure(web.port());
+        web.port().open();
+
+        log = new EventLog(home);
+        verdicts = new Verdicts(settings, leakDetector(features, settings), log::verdict);
+        SharedLoaders shared = new SharedLoaders(store, settings, verdicts);
+        Root.Factory roots = features.stream()
+                .flatMap(feature -> feature.roots().stream())
+                .findFirst()
+                .orElseGet(() -> new TemporaryRoots(store));
+        var factory =
+                new GenerationFactory(settings, features, store, roots, shared, new Engine(web.jetty()), web, verdicts);
+        Executor executor = new DeployExecutor();
+        List<Setting<?>> appSettings = appSettings(features);
+        apps = new Apps(
+                name -> new App(
+                        name,
+                        new CommandQueue(executor),
+                        new Versions(name, home, appSettings, store, shared),
+                        new Redeployer(name, settings, web.router(), factory, verdicts, log),
+                        log),
+                shared);
+        watcher = new Watcher(home, settings, apps);
+        drops = new DropCommands(apps, watcher, new DropFolder(home));
     }
 
-    public static List<Setting<?>> serverSettings() {
-        return KnownSettings.SERVER;
+    /** The keys of conf/berth.properties. Any other is refused. */
+    public static List<Setting<?>> serverSettings(List<Feature> features) {
+        List<Setting<?>> all = new ArrayList<>(List.of(Verdicts.VERDICT_TIME));
+        List.of(
+                        WebServer.SETTINGS,
+                        WatchSettings.SERVER,
+                        SnapshotSettings.SERVER,
+                        EngineSettings.SERVER,
+                        DeploySettings.SERVER)
+                .forEach(all::addAll);
+        features.forEach(feature -> all.addAll(feature.serverSettings()));
+        return all;
     }
 
-    /** Locks the home and binds the port. */
-    public static Container open(Home home, Settings settings) throws Refusal {
-        SnapshotStore store = SnapshotStore.open(home, settings);
-        WebServer web = new WebServer(home, settings);
-        Unloader unloader = new Unloader(settings);
-        unloader.onThreadLocalsDue(web::dropThreadLocals);
-        return new Container(new Parts(
-                home,
-                settings,
-                store,
-                new SharedLoaders(store, settings, unloader),
-                web,
-                new Engine(web.jetty()),
-                new SessionsFeature(web.jetty(), home, settings),
-                new LoginFeature(home),
-                unloader,
-                new Outcomes(home)));
+    /** The same for an app's settings file. */
+    public static List<Setting<?>> appSettings(List<Feature> features) {
+        List<Setting<?>> all = new ArrayList<>();
+        List.of(DeploySettings.APP, WatchSettings.APP, EngineSettings.APP).forEach(all::addAll);
+        features.forEach(feature -> all.addAll(feature.appSettings()));
+        return all;
+    }
+
+    public static LeakDetector leakDetector(List<Feature> features, Settings settings) {
+        return features.stream()
+                .flatMap(feature -> feature.leakDetector(settings).stream())
+                .findFirst()
+                .orElse(LeakDetector.NONE);
+    }
+
+    /** Lets the features add to a port that is not bound yet, as they have to the apps' port. */
+    public void configure(Port port) throws Refusal {
+        for (Feature feature : features) {
+            feature.configure(port);
+        }
     }
 
     /** Begins to watch and to serve. */
     public void start() {
         // The watcher goes first, so that the first request finds every app's route.
         List<App> found = watcher.start().stream().map(apps::named).toList();
-        parts.web().start();
+        web.start();
         var unused = CompletableFuture.allOf(
                         found.stream().map(app -> app.settled).toArray(CompletableFuture<?>[]::new))
                 .thenRun(() -> settled.complete(null));
         CompletableFuture.delayedExecutor(ARRIVAL_SECONDS, TimeUnit.SECONDS, Runnable::run)
-                .execute(() ->
-                        found.stream().filter(app -> !app.settled.isDone()).forEach(App::serveLastGoodIfStillArriving));
+                .execute(() -> found.stream()
+                        .filter(app -> !app.settled.isDone())
+                        .forEach(app -> app.submit(Command.ARRIVAL_OVERDUE)));
     }
 
+    /** Where the apps' port listens, such as {@code http://127.0.0.1:8080/}. */
     public URI uri() {
-        return parts.web().uri();
+        return web.port().uri().resolve("/");
     }
 
     /** True from when the drops found at start have settled until shutdown begins. */
@@ -96,26 +161,26 @@ public final class Container implements AutoCloseable {
         settled.join();
     }
 
+    /** The listener runs on the thread where the event happens, and must not block. */
     public void onEvent(Consumer<Event> listener) {
-        parts.outcomes().listen(listener);
+        log.listen(listener);
     }
 
     public void observe(RequestObserver observer) {
-        parts.web().router().observe(observer);
+        web.router().observe(observer);
     }
 
     public List<AppStatus> apps() {
-        return apps.all().stream().filter(App::listed).map(App::status).toList();
+        return apps.status();
     }
 
-    public List<LoaderStatus> loaders() {
-        List<LoaderStatus> loaders = new ArrayList<>(parts.shared().status());
-        apps.all().forEach(app -> app.generations.open().forEach(each -> loaders.add(each.status())));
-        return loaders;
+    /** The shared loaders that have not unloaded, each with its generations. */
+    public List<LoaderNode> loaders() {
+        return verdicts.tree();
     }
 
-    public List<Retired> retired() {
-        return parts.unloader().retired();
+    public List<RetiredLoader> retired() {
+        return verdicts.retired();
     }
 
     /** Serves a copy of a WAR or directory, and only then makes it the app's drop. */
@@ -128,32 +193,28 @@ public final class Container implements AutoCloseable {
         drops.undeploy(apps.deployed(app));
     }
 
-    public AppStatus reload(String name) throws Refusal {
-        App app = apps.deployed(name);
-        app.serial.now(() -> app.deployer.reload(app.drop()));
-        return app.status();
+    public AppStatus reload(String app) throws Refusal {
+        return apps.deployed(app).call(Command.RELOAD);
     }
 
-    public AppStatus rollback(String name) throws Refusal {
-        App app = apps.deployed(name);
-        app.serial.now(() -> app.deployer.rollBack(app.drop()));
-        return app.status();
+    public AppStatus rollback(String app) throws Refusal {
+        return apps.deployed(app).call(Command.ROLLBACK);
     }
 
     public <T> T inspect(String app, Inspection<T> inspection) throws Refusal {
-        return inspection.of(serving(apps.deployed(app)).loader);
+        return inspection.of(serving(app).loader);
     }
 
     /** The patch answers with the names of the classes that it changed. */
-    public void patch(String name, Inspection<List<String>> patch) throws Refusal {
-        Generation generation = serving(apps.deployed(name));
-        generation.patched.addAll(patch.of(generation.loader));
+    public void patch(String app, Inspection<List<String>> patch) throws Refusal {
+        Generation generation = serving(app);
+        generation.patchedClasses.addAll(patch.of(generation.loader));
     }
 
-    private static Generation serving(App app) throws Refusal {
-        Generation generation = app.generations.serving();
+    private Generation serving(String app) throws Refusal {
+        Generation generation = apps.deployed(app).redeployer.serving();
         if (generation == null) {
-            throw new Refusal(app.name + " has no generation that serves.", "berth status shows why.");
+            throw new Refusal(app + " has no generation that serves.", "berth status shows why.");
         }
         return generation;
     }
@@ -166,11 +227,11 @@ public final class Container implements AutoCloseable {
         }
         closing = true;
         watcher.close();
-        parts.web().stopListening();
-        CompletableFuture.allOf(apps.all().stream().map(App::shutDown).toArray(CompletableFuture<?>[]::new))
-                .join();
-        parts.web().close();
-        parts.unloader().close();
-        parts.store().close();
+        web.stopListening();
+        apps.shutDown().join();
+        web.close();
+        verdicts.close();
+        features.forEach(Feature::close);
+        store.close();
     }
 }

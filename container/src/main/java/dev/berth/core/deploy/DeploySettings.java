@@ -1,7 +1,6 @@
 package dev.berth.core.deploy;
 
 import dev.berth.core.config.Setting;
-import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 
@@ -10,23 +9,12 @@ final class DeploySettings {
     static final Setting<Duration> DRAIN_TIME = Setting.duration("drain-time", "60s");
     static final Setting<Duration> STOP_TIME = Setting.duration("stop-time", "30s");
     static final Setting<Duration> HOLD_TIME = Setting.duration("hold-time", "30s");
-    static final Setting<Duration> SOCKET_TIME = Setting.duration("websocket-drain-time", "3s");
-    static final List<Setting<?>> SERVER = List.of(DRAIN_TIME, STOP_TIME, HOLD_TIME, SOCKET_TIME);
+    static final List<Setting<?>> SERVER = List.of(DRAIN_TIME, STOP_TIME, HOLD_TIME);
 
     static final Setting<Duration> START_TIME = Setting.duration("start-time", "120s");
     static final Setting<Boolean> PARENT_FIRST = Setting.flag("parent-first", false);
     static final Setting<Boolean> STOP_FIRST = Setting.flag("stop-first", false);
-    static final Setting<String> HEALTH_PATH =
-            new Setting<>("health-path", "", "a path within the app, such as /health", DeploySettings::path);
-    static final Setting<Duration> HEALTH_TIME = Setting.duration("health-time", "10s");
-    static final List<Setting<?>> APP = List.of(START_TIME, PARENT_FIRST, STOP_FIRST, HEALTH_PATH, HEALTH_TIME);
+    static final List<Setting<?>> APP = List.of(START_TIME, PARENT_FIRST, STOP_FIRST);
 
     private DeploySettings() {}
-
-    private static String path(String value) {
-        if (!value.isEmpty() && !value.startsWith("/")) {
-            throw new IllegalArgumentException();
-        }
-        return URI.create(value).toASCIIString();
-    }
 }

@@ -2,13 +2,16 @@ package dev.berth.core.deploy;
 
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
+import dev.berth.core.watch.Drop;
 import dev.berth.core.watch.DropFolder;
 import dev.berth.core.watch.Watcher;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 
-/** The two commands that change deploy/. The watcher looks away meanwhile, so that each change is acted on once. */
+/** The two commands that change deploy/. They pause the watcher, so that each change is acted on once. */
 final class DropCommands {
     private final Apps apps;
     private final Watcher watcher;
@@ -27,7 +30,7 @@ final class DropCommands {
         Path staged = folder.stage(source);
         try {
             List<Path> setAside = new ArrayList<>();
-            app.serial.now(() -> setAside.addAll(serveThenInstall(app, staged)));
+            app.queue.call(() -> setAside.addAll(serveThenInstall(app, staged)));
             return new Deployed(app.status(), setAside);
         } finally {
             folder.discard(staged);
@@ -35,13 +38,12 @@ final class DropCommands {
     }
 
     private List<Path> serveThenInstall(App app, Path staged) throws Refusal {
-        app.appear();
+        app.takePath();
         try {
-            app.deployer.deploy(staged);
+            app.run(app.state(), Command.DEPLOY, staged);
         } catch (Refusal refusal) {
-            if (app.generations.serving() == null && watcher.current(app.name).isEmpty()) {
-                app.vanish();
-                app.withdraw();
+            if (app.state().serving() == null) {
+                app.releasePath();
             }
             throw refusal;
         }
@@ -54,23 +56,36 @@ final class DropCommands {
                             + refusal.problem().what(),
                     refusal.problem().action());
         } finally {
-            app.installed(watcher.resume(app.name).orElse(null));
+            adopt(app, watcher.resume(app.name));
         }
+    }
+
+    /** The new drop serves already. Where it could not be installed, the app must not count as removed. */
+    private static void adopt(App app, Optional<Drop> drop) {
+        DropReport report = drop.map(DropReport::complete).orElse(DropReport.ARRIVING);
+        Version serving = Objects.requireNonNull(app.state().serving())
+                .withTouched(drop.map(Drop::touched).orElse(0L));
+        app.update(state -> state.withDrop(report).withServing(serving));
     }
 
     void undeploy(App app) throws Refusal {
         folder.checkWritable();
-        app.serial.now(() -> {
+        app.queue.call(() -> {
+            if (app.state().stopping()) {
+                throw new Refusal(Policy.STOPPING);
+            }
             watcher.pause(app.name);
             try {
                 report(app, folder.remove(app.name));
-                app.vanish();
+                app.update(state -> state.withDrop(DropReport.ABSENT));
             } finally {
-                watcher.resume(app.name).ifPresent(app::dropped);
+                watcher.resume(app.name).ifPresent(apps::dropped);
             }
-            app.undeploy();
+            if (app.state().drop().status() == DropReport.Status.ABSENT) {
+                app.run(app.state(), Command.DROP_CHANGED, null);
+            }
         });
-        app.generations.retired().join();
+        app.redeployer.retired().join();
     }
 
     private static List<Path> report(App app, List<Path> setAside) {

@@ -1,12 +1,23 @@
 package dev.berth.core.deploy;
 
-import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The outcome of one deployment.
+ * Something that has happened to an app or to one of its loaders.
  *
- * @param generation 0 where a version was refused before it had one
- * @param outcome "serving", "refused" or "undeployed"
- * @param millis how long the start took
+ * @param generation null where there was none, as for a WAR that is not whole
+ * @param millis how long the start took, for {@link Kind#SERVING}
  */
-public record Event(Instant time, String app, int generation, String outcome, long millis) {}
+public record Event(Kind kind, String app, @Nullable Integer generation, long millis) {
+    public enum Kind {
+        SERVING,
+        REFUSED,
+        UNDEPLOYED,
+        UNLOADED,
+        RETAINED;
+
+        public boolean isVerdict() {
+            return this == UNLOADED || this == RETAINED;
+        }
+    }
+}

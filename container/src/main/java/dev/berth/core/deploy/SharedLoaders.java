@@ -1,5 +1,6 @@
 package dev.berth.core.deploy;
 
+import dev.berth.core.config.DaemonThreads;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Settings;
@@ -7,83 +8,61 @@ import dev.berth.core.config.Words;
 import dev.berth.core.loading.SharedLoader;
 import dev.berth.core.snapshot.LibCopy;
 import dev.berth.core.snapshot.SnapshotStore;
-import dev.berth.core.verdict.Tracked;
-import dev.berth.core.verdict.Unloader;
-import java.util.LinkedHashMap;
-import java.util.List;
+import dev.berth.core.verdict.TrackedLoader;
+import dev.berth.core.verdict.Verdicts;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The loaders of lib/: the current one, and earlier ones until the last generation below them has retired. */
 final class SharedLoaders {
+    private static final String APP = "shared";
+
     private final SnapshotStore store;
     private final Settings settings;
-    private final Unloader unloader;
-    private final Map<SharedLoader, Use> open = new LinkedHashMap<>();
+    private final Verdicts verdicts;
+    private final Map<SharedLoader, Use> open = new HashMap<>();
     private final Object renewal = new Object();
-    private int number;
+    private int lastNumber;
     private SharedLoader current;
 
-    private static final class Use {
-        final LibCopy libraries;
-        final Tracked tracked;
-        /** Its generations, plus one while it is current. */
-        int users = 1;
+    /** @param users its generations, plus one while it is current */
+    private record Use(LibCopy jars, TrackedLoader tracked, AtomicInteger users) {}
 
-        Use(LibCopy libraries, Tracked tracked) {
-            this.libraries = libraries;
-            this.tracked = tracked;
-        }
-    }
-
-    SharedLoaders(SnapshotStore store, Settings settings, Unloader unloader) {
+    SharedLoaders(SnapshotStore store, Settings settings, Verdicts verdicts) {
         this.store = store;
         this.settings = settings;
-        this.unloader = unloader;
-        LibCopy libraries = store.takeLibOrLastGood();
-        current = new SharedLoader("shared#" + ++number, libraries.jars(), settings);
-        open.put(current, new Use(libraries, unloader.track("shared", number, current, current::classCount)));
+        this.verdicts = verdicts;
+        current = load(store.takeLibOrLastGood());
     }
 
     /** Looks at lib/ again, and tells whether that made a new loader. */
     boolean renew() {
         synchronized (renewal) {
             try {
-                return adopt(store.takeLib());
+                return switchTo(store.takeLib());
             } catch (Refusal refusal) {
-                Log.warn(
-                        "lib/ refused; the apps keep their shared loader. "
-                                + refusal.problem().what(),
-                        refusal.problem().action());
+                Log.warn("lib/ refused; the apps keep their shared loader.", refusal.problem());
                 return false;
             }
         }
     }
 
-    private synchronized boolean adopt(LibCopy libraries) {
-        if (libraries.id().equals(use(current).libraries.id())) {
-            libraries.close();
-            return false;
-        }
-        SharedLoader before = current;
-        current = new SharedLoader("shared#" + ++number, libraries.jars(), settings);
-        open.put(current, new Use(libraries, unloader.track("shared", number, current, current::classCount)));
-        Log.info(current.getName() + " has " + Words.count(libraries.jars().size(), "jar")
-                + " from lib/; the apps move to it");
-        release(before);
-        return true;
-    }
-
     synchronized SharedLoader acquire() {
-        use(current).users++;
+        use(current).users().incrementAndGet();
         return current;
     }
 
+    /** Call this once the generation's own loader is closed. */
     synchronized void release(SharedLoader loader) {
         Use use = use(loader);
-        if (--use.users == 0) {
+        if (use.users().decrementAndGet() == 0) {
             open.remove(loader);
-            var unused = use.tracked.retire(use.libraries::close);
+            UndoStack undo = new UndoStack(loader.getName());
+            undo.push(use.jars()::close);
+            undo.push(() -> verdicts.retire(use.tracked()));
+            DaemonThreads.start("berth-retire " + loader.getName(), undo::unwind);
         }
     }
 
@@ -91,17 +70,26 @@ final class SharedLoaders {
         return current.getName();
     }
 
-    synchronized List<LoaderStatus> status() {
-        return open.keySet().stream()
-                .map(loader -> new LoaderStatus(
-                        loader.getName(),
-                        "",
-                        loader == current ? "serving" : "draining",
-                        loader.classCount(),
-                        loader.classPath().stream()
-                                .map(jar -> "lib/" + jar.getFileName())
-                                .toList()))
-                .toList();
+    private synchronized boolean switchTo(LibCopy jars) {
+        if (jars.id().equals(use(current).jars().id())) {
+            jars.close();
+            return false;
+        }
+        SharedLoader before = current;
+        use(before).tracked().setState(TrackedLoader.State.DRAINING);
+        current = load(jars);
+        Log.info(current.getName() + " has " + Words.count(jars.jars().size(), "jar")
+                + " from lib/; the apps move to it");
+        release(before);
+        return true;
+    }
+
+    private SharedLoader load(LibCopy jars) {
+        SharedLoader loader = new SharedLoader(APP + "#" + ++lastNumber, jars.jars(), settings);
+        TrackedLoader tracked = verdicts.track(APP, lastNumber, loader, loader::classCount);
+        tracked.setState(TrackedLoader.State.SERVING);
+        open.put(loader, new Use(jars, tracked, new AtomicInteger(1)));
+        return loader;
     }
 
     private Use use(SharedLoader loader) {

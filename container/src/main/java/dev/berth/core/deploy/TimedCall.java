@@ -50,7 +50,7 @@ final class TimedCall {
                     ? refusal
                     : new Refusal("Its " + verb + " threw " + e.getCause() + ".", "Mend the app and drop it again.");
         } catch (CancellationException e) {
-            throw new Refusal("Berth is stopping.", "");
+            throw new Refusal(Policy.STOPPING);
         } catch (TimeoutException | InterruptedException e) {
             String place = Arrays.stream(thread.getStackTrace())
                     .filter(frame -> generation.equals(frame.getClassLoaderName()))

@@ -2,6 +2,38 @@ package dev.berth.core.deploy;
 
 import dev.berth.core.config.Settings;
 import dev.berth.core.snapshot.Snapshot;
+import dev.berth.core.watch.Drop;
+import org.jspecify.annotations.Nullable;
 
-/** What a generation is made from: a snapshot, and the app's settings. */
-record Version(Snapshot snapshot, Settings settings) {}
+/**
+ * All that a generation is made from. Closing it closes the handle on the snapshot, and it can still be compared.
+ *
+ * @param sharedLoader the name of the loader of lib/
+ * @param touched the drop's {@link Drop#touched}, or 0
+ * @param rolledBackFrom identifies the drop in whose place an earlier snapshot serves
+ */
+record Version(
+        Snapshot snapshot,
+        Settings settings,
+        String sharedLoader,
+        long touched,
+        @Nullable String rolledBackFrom) implements AutoCloseable {
+
+    boolean hasSameEnvironment(Version other) {
+        return settings.sameAs(other.settings) && sharedLoader.equals(other.sharedLoader);
+    }
+
+    /** The same code with a handle of its own. */
+    Version copy(Settings newSettings, String newSharedLoader) {
+        return new Version(snapshot.share(), newSettings, newSharedLoader, touched, rolledBackFrom);
+    }
+
+    Version withTouched(long time) {
+        return new Version(snapshot, settings, sharedLoader, time, rolledBackFrom);
+    }
+
+    @Override
+    public void close() {
+        snapshot.close();
+    }
+}

@@ -14,10 +14,12 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.function.Uncheck;
 import org.eclipse.jetty.ee11.servlet.ServletChannel;
 import org.eclipse.jetty.ee11.servlet.ServletContainerInitializerHolder;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
+import org.eclipse.jetty.ee11.servlet.ServletHandler;
 import org.eclipse.jetty.ee11.servlet.ServletHandler.MappedServlet;
 import org.eclipse.jetty.ee11.webapp.Configurations;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
@@ -35,8 +37,8 @@ import org.eclipse.jetty.util.resource.Resource;
 import org.jspecify.annotations.Nullable;
 
 /** Jetty's context, with Berth's loader, Berth's {@link Startup}, and the specification where Jetty departs from it. */
-final class AppContext extends WebAppContext {
-    final Jsp jsp;
+public final class AppContext extends WebAppContext {
+
     final WebResources resources;
     final Set<AppRequest> open = ConcurrentHashMap.newKeySet();
     final boolean relativeRedirects;
@@ -44,8 +46,13 @@ final class AppContext extends WebAppContext {
     private final Startup startup;
     private final Path root;
     private final String encodedPath;
+    private final AtomicInteger pageEdits = new AtomicInteger();
 
-    AppContext(String path, Startup startup, Path root, Path temp, boolean relativeRedirects) {
+    // Until a feature supplies these two, a file or page is not found. A page never counts as a static file.
+    private Class<? extends Servlet> fileServlet = ServletHandler.Default404Servlet.class;
+    private Class<? extends Servlet> jspServlet = ServletHandler.Default404Servlet.class;
+
+    AppContext(String path, Startup startup, Path root, boolean relativeRedirects) {
         super(
                 URIUtil.encodePath(path),
                 null,
@@ -57,15 +64,47 @@ final class AppContext extends WebAppContext {
         this.startup = startup;
         this.root = root;
         this.encodedPath = path.equals("/") ? "" : URIUtil.encodePath(path);
-        this.jsp = new Jsp(getServletContext(), temp);
+
         // Where a link leads to the home, every file under the root would otherwise count as an alias.
         Path realRoot = Uncheck.get(root::toRealPath);
         setBaseResourceAsPath(realRoot);
         this.resources = new WebResources(realRoot, this::getBaseResource);
     }
 
-    Constraints constraints() {
+    public Constraints constraints() {
         return (Constraints) getSecurityHandler();
+    }
+
+    /** They are known by the time that the first {@code ServletContainerInitializer} runs. */
+    public Libraries libraries() {
+        return startup.libraries();
+    }
+
+    /** How often static files or pages have been edited in place. Whatever caches them compares this. */
+    public int pageEdits() {
+        return pageEdits.get();
+    }
+
+    public void pagesEdited() {
+        pageEdits.incrementAndGet();
+    }
+
+    /** Sets the class of the servlet named {@code default}, before the start. */
+    public void setFileServlet(Class<? extends Servlet> servlet) {
+        fileServlet = servlet;
+    }
+
+    Class<? extends Servlet> fileServlet() {
+        return fileServlet;
+    }
+
+    /** The same for the servlet named {@code jsp}. */
+    public void setJspServlet(Class<? extends Servlet> servlet) {
+        jspServlet = servlet;
+    }
+
+    Class<? extends Servlet> jspServlet() {
+        return jspServlet;
     }
 
     /** Jetty would wrap the loader in one of its own, which would then define the app's classes. */
@@ -93,11 +132,10 @@ final class AppContext extends WebAppContext {
     protected void startWebapp() throws Exception {
         addServletContainerInitializer(new ServletContainerInitializerHolder((none, api) -> startup.initialize(this)));
         super.startWebapp();
-        new Holders(getServletHandler(), getClassLoader()).checkStarted();
+        new Holders(this).checkStarted();
         securedServlets.addConstraints();
         constraints().index();
         ((AppServletHandler) getServletHandler()).addDecodedFilterPatterns();
-        startup.finish(this);
     }
 
     @Override
@@ -124,7 +162,7 @@ final class AppContext extends WebAppContext {
     @Override
     public void contextInitialized() throws Exception {
         super.contextInitialized();
-        new Holders(getServletHandler(), getClassLoader()).checkClasses();
+        new Holders(this).checkClasses();
     }
 
     @Override

@@ -25,7 +25,7 @@ import org.eclipse.jetty.util.Fields;
 import org.jspecify.annotations.Nullable;
 
 /** A request inside an app, where Berth departs from Jetty's. */
-final class AppRequest extends ServletContextRequest {
+public final class AppRequest extends ServletContextRequest {
     AppRequest(
             AppContext context,
             ServletChannel channel,
@@ -44,7 +44,7 @@ final class AppRequest extends ServletContextRequest {
     }
 
     /** Whether the request asks to become a WebSocket. */
-    static boolean isHandshake(Request request) {
+    public static boolean isHandshake(Request request) {
         return request.getHeaders().contains(HttpHeader.UPGRADE, "websocket");
     }
 

@@ -8,7 +8,7 @@ import org.eclipse.jetty.util.URIUtil;
  * A request whose URI is made from its servlet path and path info. Jetty's file servlet and WebSocket filter go by the
  * URI, which differs from those for a welcome file, or where a filter has rewritten it.
  */
-final class CanonicalUriRequest extends HttpServletRequestWrapper {
+public final class CanonicalUriRequest extends HttpServletRequestWrapper {
     private final String contextPath;
 
     private CanonicalUriRequest(HttpServletRequest request, String contextPath) {
@@ -17,7 +17,7 @@ final class CanonicalUriRequest extends HttpServletRequestWrapper {
     }
 
     /** The request itself where its URI is right already, since Jetty is quicker with one that is not wrapped. */
-    static HttpServletRequest of(HttpServletRequest request) {
+    public static HttpServletRequest of(HttpServletRequest request) {
         String contextPath = request.getServletContext().getContextPath();
         String uri = request.getRequestURI();
         boolean isRight = request.getContextPath().equals(contextPath)

@@ -50,7 +50,7 @@ final class Descriptors {
 
     private void addFragments(List<Library> libraries, boolean namesOnly) throws Exception {
         for (Library library : libraries) {
-            byte[] bytes = library.contents().fragment;
+            byte[] bytes = library.contents().fragment();
             if (bytes != null && library.isJar()) {
                 Resource jar = resource(library.path());
                 metaData.addFragmentDescriptor(jar, new Fragment(jar, fragment(jar.getFileName(), bytes, namesOnly)));

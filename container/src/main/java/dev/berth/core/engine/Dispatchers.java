@@ -7,7 +7,7 @@ import org.eclipse.jetty.util.URIUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the dispatcher for a forward, include, error page or async dispatch, by the rule for a request's path. */
-final class Dispatchers {
+public final class Dispatchers {
     private Dispatchers() {}
 
     /**
@@ -33,7 +33,7 @@ final class Dispatchers {
     }
 
     /** The decoded path within the app. */
-    static String pathOf(HttpServletRequest request) {
+    public static String pathOf(HttpServletRequest request) {
         return URIUtil.addPaths(request.getServletPath(), request.getPathInfo());
     }
 }

@@ -35,8 +35,8 @@ public final class Engine {
     public WebApp create(
             String app, Path root, Path temp, AppLoader loader, Map<Path, String> digests, Settings appSettings) {
         Startup startup = new Startup(loader, root, digests, sharedLibraries);
-        AppContext context = new AppContext(
-                AppName.path(app), startup, root, temp, appSettings.get(EngineSettings.RELATIVE_REDIRECTS));
+        AppContext context =
+                new AppContext(AppName.path(app), startup, root, appSettings.get(EngineSettings.RELATIVE_REDIRECTS));
         context.setServer(server);
         context.setTempDirectory(temp.toFile());
         context.setTempDirectoryPersistent(true);

@@ -46,7 +46,7 @@ final class HandledTypes {
     private Set<String> annotatedWith(Class<?> annotation) {
         Set<String> names = new TreeSet<>();
         for (Library library : libraries) {
-            names.addAll(library.contents().scan.byAnnotation.getOrDefault(annotation.getName(), List.of()));
+            names.addAll(library.scan().byAnnotation().getOrDefault(annotation.getName(), List.of()));
         }
         return names;
     }
@@ -56,7 +56,7 @@ final class HandledTypes {
         Deque<String> open = new ArrayDeque<>(supertypes);
         for (String next = open.poll(); next != null; next = open.poll()) {
             for (Library library : libraries) {
-                for (String subtype : library.contents().scan.bySupertype.getOrDefault(next, List.of())) {
+                for (String subtype : library.scan().bySupertype().getOrDefault(next, List.of())) {
                     if (found.add(subtype)) {
                         open.add(subtype);
                     }
@@ -74,7 +74,7 @@ final class HandledTypes {
         }
         Set<String> candidates = new TreeSet<>();
         libraries.forEach(
-                library -> candidates.addAll(library.contents().scan.bySupertype.keySet()));
+                library -> candidates.addAll(library.scan().bySupertype().keySet()));
         for (String name : candidates) {
             boolean unrelated = name.startsWith("java.") && !type.getName().startsWith("java.");
             if (!unrelated && libraries.stream().noneMatch(each -> has(each, name)) && isSubtype(name, type)) {
@@ -93,6 +93,6 @@ final class HandledTypes {
     }
 
     private static boolean has(Library library, String name) {
-        return library.contents().scan.classes.contains(name);
+        return library.scan().contains(name);
     }
 }

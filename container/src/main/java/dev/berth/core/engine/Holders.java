@@ -1,5 +1,6 @@
 package dev.berth.core.engine;
 
+import jakarta.servlet.Servlet;
 import jakarta.servlet.UnavailableException;
 import java.util.List;
 import java.util.Set;
@@ -19,24 +20,21 @@ final class Holders {
 
     private final ServletHandler handler;
     private final ClassLoader loader;
+    private final Class<? extends Servlet> fileServlet;
+    private final Class<? extends Servlet> jspServlet;
 
-    Holders(ServletHandler handler, ClassLoader loader) {
-        this.handler = handler;
-        this.loader = loader;
+    Holders(AppContext context) {
+        this.handler = context.getServletHandler();
+        this.loader = context.getClassLoader();
+        this.fileServlet = context.fileServlet();
+        this.jspServlet = context.jspServlet();
     }
 
     /** In code, since parsing a default descriptor would double the start of a small app. An app may replace both. */
     void addDefaults() {
-        addDefault(new ServletHolder("default", StaticFileServlet.class), "/");
+        addDefault(new ServletHolder("default", fileServlet), "/");
         // The other spellings keep a page's source from being served as a static file.
-        addDefault(
-                new ServletHolder("jsp", ReloadingJspServlet.class),
-                "*.jsp",
-                "*.jspx",
-                "*.jspf",
-                "*.JSP",
-                "*.JSPX",
-                "*.JSPF");
+        addDefault(new ServletHolder("jsp", jspServlet), "*.jsp", "*.jspx", "*.jspf", "*.JSP", "*.JSPX", "*.JSPF");
     }
 
     /** Jetty would drop the cause where a class is missing, and would link a lazy servlet only on its first request. */
@@ -44,9 +42,9 @@ final class Holders {
         for (ServletHolder servlet : handler.getServlets()) {
             String name = servlet.getClassName();
             if (name != null && DEFAULT_SERVLETS.contains(name)) {
-                servlet.setHeldClass(StaticFileServlet.class);
+                servlet.setHeldClass(fileServlet);
             } else if (name != null && JSP_SERVLETS.contains(name)) {
-                servlet.setHeldClass(ReloadingJspServlet.class);
+                servlet.setHeldClass(jspServlet);
             } else if (servlet.isEnabled()) {
                 check("The servlet", servlet);
             }

@@ -7,40 +7,36 @@ import jakarta.servlet.annotation.HandlesTypes;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.jspecify.annotations.Nullable;
 
 /** Runs {@link ServletContainerInitializer}s, each with the classes that it asks for. */
-final class Initializers {
+public final class Initializers {
     /** An app may bundle another container's engine, as Spring Boot's embedded ones. Berth's own does that work. */
     private static final List<String> OTHER_ENGINES =
             List.of("org.apache.jasper.", "org.apache.tomcat.websocket.", "org.eclipse.jetty.", "io.undertow.");
 
-    private final WebAppContext context;
-    private final HandledTypes handledTypes;
+    private Initializers() {}
 
-    Initializers(WebAppContext context, List<Library> scanned) {
-        this.context = context;
-        this.handledTypes = new HandledTypes(context.getClassLoader(), scanned);
-    }
-
-    /** Runs those that the libraries name as services, in the libraries' order. */
-    void runFrom(List<Library> libraries) throws ServletException {
+    /** Runs those that lib/ and the app list as services, in that order. */
+    static void runAll(AppContext context) throws ServletException {
         Set<String> names = new LinkedHashSet<>();
-        for (Library library : libraries) {
-            names.addAll(library.contents().initializers);
+        for (List<Library> group :
+                List.of(context.libraries().shared(), context.libraries().ordered())) {
+            group.forEach(library ->
+                    names.addAll(library.contents().providersOf(ServletContainerInitializer.class.getName())));
         }
         for (String name : names) {
             if (OTHER_ENGINES.stream().noneMatch(name::startsWith)) {
-                ServletContainerInitializer initializer = make(name);
-                initializer.onStartup(classesFor(initializer), context.getServletContext());
+                ServletContainerInitializer initializer = make(context, name);
+                initializer.onStartup(classesFor(context, initializer), context.getServletContext());
             }
         }
     }
 
     /** The classes that its {@code @HandlesTypes} asks for, or null where there are none. */
-    @Nullable
-    Set<Class<?>> classesFor(ServletContainerInitializer initializer) {
+    public static @Nullable Set<Class<?>> classesFor(AppContext context, ServletContainerInitializer initializer) {
+        HandledTypes handledTypes =
+                new HandledTypes(context.getClassLoader(), context.libraries().ordered());
         HandlesTypes wanted = initializer.getClass().getAnnotation(HandlesTypes.class);
         try {
             return wanted == null ? null : handledTypes.of(wanted.value());
@@ -52,7 +48,7 @@ final class Initializers {
         }
     }
 
-    private ServletContainerInitializer make(String name) throws ServletException {
+    private static ServletContainerInitializer make(AppContext context, String name) throws ServletException {
         try {
             return ClassNotLoadable.check(context.getClassLoader(), "The initializer", name)
                     .asSubclass(ServletContainerInitializer.class)

@@ -2,6 +2,8 @@ package dev.berth.core.engine;
 
 import dev.berth.core.config.Refusal;
 import dev.berth.core.loading.BerthLoader;
+import dev.berth.core.loading.ClassScan;
+import dev.berth.core.loading.LibraryContents;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +12,11 @@ import java.util.List;
 import java.util.Map;
 
 /** One entry of a class path, a jar or {@code WEB-INF/classes}, with what it holds. */
-record Library(Path path, boolean isJar, LibraryContents contents) {
+public record Library(Path path, boolean isJar, LibraryContents contents) {
+
+    ClassScan scan() {
+        return contents.scan();
+    }
 
     static List<Library> of(BerthLoader loader, Map<Path, String> digests) throws Refusal {
         List<Library> libraries = new ArrayList<>();

@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
  * The decoded folder of the page that this thread is running. Jasper puts it before the target of a relative
  * {@code jsp:include} or {@code jsp:forward}, and hands the result to the context as if all of it were encoded.
  */
-final class PageFolder implements AutoCloseable {
+public final class PageFolder implements AutoCloseable {
     private static final ThreadLocal<@Nullable String> CURRENT = new ThreadLocal<>();
 
     private final @Nullable String outer = CURRENT.get();
 
     /** Holds until it is closed. */
-    PageFolder(HttpServletRequest request) {
+    public PageFolder(HttpServletRequest request) {
         String page = request.getAttribute(INCLUDE_SERVLET_PATH) instanceof String included
                 ? included
                 : request.getServletPath();

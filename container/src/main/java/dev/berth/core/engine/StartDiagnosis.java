@@ -3,6 +3,7 @@ package dev.berth.core.engine;
 import dev.berth.core.config.Problem;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.loading.AppLoader;
+import dev.berth.core.loading.ClassVersion;
 import dev.berth.core.loading.Origin;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,9 +16,6 @@ import org.xml.sax.SAXParseException;
 final class StartDiagnosis {
     private static final Pattern TOO_NEW = Pattern.compile("^(\\S+) has been compiled .*?class file version (\\d+)");
     private static final Pattern CLASS_NAME = Pattern.compile("[\\p{javaJavaIdentifierPart}./]+");
-    /** Class file version 61 is Java 17. */
-    private static final int VERSION_OFFSET = 44;
-
     private static final int LONGEST_MESSAGE = 600;
 
     /** From what was thrown down to its root cause. */
@@ -57,7 +55,7 @@ final class StartDiagnosis {
             return refusal.problem();
         }
         if (thrown instanceof UnsupportedClassVersionError && tooNew.find()) {
-            return tooNew(tooNew.group(1).replace('/', '.'), Integer.parseInt(tooNew.group(2)) - VERSION_OFFSET);
+            return tooNew(tooNew.group(1).replace('/', '.'), new ClassVersion(Integer.parseInt(tooNew.group(2))));
         }
         if ((thrown instanceof ClassNotFoundException || thrown instanceof NoClassDefFoundError)
                 && CLASS_NAME.matcher(message).matches()) {
@@ -77,13 +75,9 @@ final class StartDiagnosis {
         return null;
     }
 
-    private Problem tooNew(String name, int needed) {
-        int running = Runtime.version().feature();
+    private Problem tooNew(String name, ClassVersion version) {
         Origin.Copy copy = Origin.of(loader, name).winner();
-        return new Problem(
-                name + " needs Java " + needed + " and this is Java " + running + "."
-                        + (copy == null ? "" : " It is in " + copy.source() + "."),
-                "Compile with --release " + running + ", or run Berth on Java " + needed + " or later.");
+        return version.tooNew(name, copy == null ? "" : copy.source());
     }
 
     private Problem missing(String name, Throwable thrown) {

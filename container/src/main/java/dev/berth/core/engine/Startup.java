@@ -1,11 +1,11 @@
 package dev.berth.core.engine;
 
 import dev.berth.core.loading.AppLoader;
+import dev.berth.core.loading.UsedApi;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,9 +15,8 @@ import org.eclipse.jetty.ee11.servlet.DecoratingListener;
 import org.eclipse.jetty.ee11.webapp.MetaData;
 import org.eclipse.jetty.util.resource.Resource;
 import org.eclipse.jetty.util.resource.ResourceFactory;
-import org.jspecify.annotations.Nullable;
 
-/** The steps of one generation's start, in their order. Each feature is set up only if the app uses it. */
+/** The steps of one generation's start, in their order.  */
 final class Startup implements AutoCloseable {
     private final AppLoader loader;
     private final Path root;
@@ -26,12 +25,7 @@ final class Startup implements AutoCloseable {
     /** Not the context's own, which a failed start would leave open. */
     private final ResourceFactory.Closeable mounts = ResourceFactory.closeable();
 
-    private List<Library> all = List.of();
-    private List<Library> shared = List.of();
-    /** The app's classes, then its jars in the order of their fragments, without those that web.xml leaves out. */
-    private List<Library> ordered = List.of();
-
-    private volatile @Nullable WebSockets sockets;
+    private volatile Libraries libraries = Libraries.NONE;
 
     Startup(AppLoader loader, Path root, Map<Path, String> digests, SharedLibraries sharedLibraries) {
         this.loader = loader;
@@ -42,48 +36,31 @@ final class Startup implements AutoCloseable {
 
     /** Reads classes, descriptors and annotations. None of the app's code runs. */
     void read(AppContext context) throws Exception {
-        all = Library.of(loader, digests);
-        shared = sharedLibraries.of(loader.shared());
-        ordered = readDescriptors(context);
+        List<Library> own = Library.of(loader, digests);
+        libraries = new Libraries(own, readDescriptors(context, own), sharedLibraries.of(loader.shared()));
         addResourcesOfJars(context);
-        new Holders(context.getServletHandler(), loader).addDefaults();
+        new Holders(context).addDefaults();
         if (!context.getMetaData().isMetaDataComplete()) {
-            WebAnnotations.discover(context, ordered);
+            WebAnnotations.discover(context, libraries.ordered());
         }
     }
 
-    /** Follows the merging of descriptors and annotations, and comes before the app's listeners. */
+    /** Follows the merging of descriptors and annotations, and the features' initializers. The app's listeners follow. */
     void initialize(AppContext context) throws ServletException {
-        new Holders(context.getServletHandler(), loader).checkClasses();
+        new Holders(context).checkClasses();
         addDefaults(context);
-        Drivers.register(loader.shared(), shared);
-        Drivers.register(loader, all);
-        if (uses(UsedApi.WELD)) {
+
+        if (libraries.use(UsedApi.WELD)) {
             // Weld's signs for Jetty: it then injects into servlets, filters and listeners too.
             context.setAttribute("org.eclipse.jetty.cdi", "CdiDecoratingListener");
             context.addEventListener(new DecoratingListener(context, "org.eclipse.jetty.cdi.decorator"));
         }
-        Initializers initializers = new Initializers(context, ordered);
-        if (uses(UsedApi.WEBSOCKET)) {
-            sockets = new WebSockets(context, initializers);
-        }
-        context.jsp.start(root, joined(all, shared), uses(UsedApi.JSP_RUNTIME));
-        initializers.runFrom(joined(shared, ordered));
-        new Holders(context.getServletHandler(), loader).checkClasses();
+        Initializers.runAll(context);
+        new Holders(context).checkClasses();
     }
 
-    /** Follows the start of the app's listeners, filters and servlets. */
-    void finish(AppContext context) {
-        if (sockets != null) {
-            HandshakeFilter.mapLast(context.getServletHandler());
-        }
-    }
-
-    void closeSockets(Duration grace) {
-        WebSockets open = sockets;
-        if (open != null) {
-            open.close(grace);
-        }
+    Libraries libraries() {
+        return libraries;
     }
 
     @Override
@@ -91,11 +68,11 @@ final class Startup implements AutoCloseable {
         mounts.close();
     }
 
-    private List<Library> readDescriptors(AppContext context) throws Exception {
+    private List<Library> readDescriptors(AppContext context, List<Library> own) throws Exception {
         MetaData metaData = context.getMetaData();
         Map<Resource, Library> jars = new HashMap<>();
         List<Library> inOrder = new ArrayList<>();
-        for (Library library : all) {
+        for (Library library : own) {
             Resource resource = context.getResourceFactory().newResource(library.path());
             if (library.isJar()) {
                 jars.put(resource, library);
@@ -106,8 +83,9 @@ final class Startup implements AutoCloseable {
             }
         }
         Path webXml = root.resolve("WEB-INF/web.xml");
-        if (Files.exists(webXml) || all.stream().anyMatch(library -> library.contents().fragment != null)) {
-            new Descriptors(context).read(webXml, all);
+        if (Files.exists(webXml)
+                || own.stream().anyMatch(library -> library.contents().fragment() != null)) {
+            new Descriptors(context).read(webXml, own);
         }
         for (Resource jar : metaData.getWebInfResources(metaData.isOrdered())) {
             inOrder.add(Objects.requireNonNull(jars.get(jar)));
@@ -117,8 +95,8 @@ final class Startup implements AutoCloseable {
 
     private void addResourcesOfJars(AppContext context) {
         List<Resource> bases = new ArrayList<>(List.of(context.getBaseResource()));
-        for (Library library : all) {
-            if (library.isJar() && library.contents().hasResources) {
+        for (Library library : libraries.own()) {
+            if (library.isJar() && library.contents().hasResources()) {
                 bases.add(mounts.newJarFileResource(library.path().toUri()).resolve("META-INF/resources/"));
             }
         }
@@ -139,21 +117,10 @@ final class Startup implements AutoCloseable {
             // The specification wants the jars' names, where Jetty gives their paths.
             context.setAttribute(
                     ServletContext.ORDERED_LIBS,
-                    ordered.stream()
+                    libraries.ordered().stream()
                             .filter(Library::isJar)
                             .map(jar -> jar.path().getFileName().toString())
                             .toList());
         }
-    }
-
-    private boolean uses(UsedApi feature) {
-        return joined(all, shared).stream()
-                .anyMatch(library -> library.contents().scan.features.contains(feature));
-    }
-
-    private static List<Library> joined(List<Library> first, List<Library> second) {
-        List<Library> both = new ArrayList<>(first);
-        both.addAll(second);
-        return both;
     }
 }

@@ -47,7 +47,7 @@ final class WebAnnotations {
             Class<? extends Annotation> annotation,
             String role,
             Set<String> seen) {
-        return library.contents().scan.byAnnotation.getOrDefault(annotation.getName(), List.of()).stream()
+        return library.scan().byAnnotation().getOrDefault(annotation.getName(), List.of()).stream()
                 .filter(name -> seen.add(role + name)
                         && ClassNotLoadable.check(context.getClassLoader(), role, name)
                                 .isAnnotationPresent(annotation))

@@ -2,8 +2,6 @@ package dev.berth.core.engine;
 
 import dev.berth.core.config.Log;
 import dev.berth.core.loading.AppLoader;
-import java.time.Duration;
-import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.util.component.Graceful;
 
@@ -22,7 +20,7 @@ public final class WebApp {
     }
 
     /** To configure before {@link #start}, and to route requests to after it. */
-    public WebAppContext context() {
+    public AppContext context() {
         return context;
     }
 
@@ -41,11 +39,6 @@ public final class WebApp {
         }
     }
 
-    /** Waits up to the grace time for open WebSockets to close, then closes the rest as "going away". */
-    public void closeSockets(Duration grace) {
-        startup.closeSockets(grace);
-    }
-
     /** For when the drain time is over: ends event streams cleanly, and other async requests as failures. */
     public void endStreams() {
         for (AppRequest request : context.open) {
@@ -57,19 +50,14 @@ public final class WebApp {
         }
     }
 
-    /** Static, JSP or tag files in the root have changed. */
-    public void pagesChanged() {
-        context.jsp.edited();
-    }
-
-    /** Ends what is still open, and stops the app. Call it after a failed start too. */
+    /** Ends what is still open, and stops the app. Call it also where the start failed or never began. */
     public void stop() {
         try (startup) {
-            closeSockets(Duration.ZERO);
+
             endStreams();
             var unused = Graceful.shutdown(context);
             context.stop();
-            context.jsp.stop();
+
         } catch (Throwable thrown) {
             Log.warn(loader + " failed while it stopped: " + thrown);
         }

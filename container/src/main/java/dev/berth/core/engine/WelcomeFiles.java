@@ -40,7 +40,6 @@ final class WelcomeFiles {
         }
         ServletHolder holder = mapped.getServletHolder();
         Class<? extends Servlet> servlet = holder.getHeldClass();
-        return servlet != StaticFileServlet.class
-                && (servlet != ReloadingJspServlet.class || holder.getForcedPath() != null);
+        return servlet != context.fileServlet() && (servlet != context.jspServlet() || holder.getForcedPath() != null);
     }
 }

@@ -1,6 +1,5 @@
 /**
- * Runs one generation on Jetty's Servlet engine, with JSP and WebSocket only where the app uses them. It also names
- * the cause where an app fails to start.
+ * Runs one generation on Jetty's Servlet engine. It also names the cause where an app fails to start.
  */
 @NullMarked
 package dev.berth.core.engine;

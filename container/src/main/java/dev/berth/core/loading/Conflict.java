@@ -19,7 +19,13 @@ import org.jspecify.annotations.Nullable;
  * @param classes all of them, by name
  * @param differing those whose bytes differ
  */
-public record Conflict(Copy winner, Copy shadowed, List<String> classes, List<String> differing) {
+public record Conflict(
+        String winner,
+        String winnerLoader,
+        String shadowed,
+        String shadowedLoader,
+        List<String> classes,
+        List<String> differing) {
 
     private record Place(Copy copy, ClassSource source) {}
 
@@ -52,7 +58,13 @@ public record Conflict(Copy winner, Copy shadowed, List<String> classes, List<St
         }
         Conflict conflict = pairs.computeIfAbsent(
                 List.of(winner, here.copy()),
-                pair -> new Conflict(winner, here.copy(), new ArrayList<>(), new ArrayList<>()));
+                pair -> new Conflict(
+                        winner.source(),
+                        winner.loader(),
+                        here.copy().source(),
+                        here.copy().loader(),
+                        new ArrayList<>(),
+                        new ArrayList<>()));
         String name = path.substring(0, path.length() - 6).replace('/', '.');
         conflict.classes().add(name);
         ClassFile copy = here.source().read(path);

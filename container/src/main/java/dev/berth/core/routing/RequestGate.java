@@ -1,13 +1,15 @@
 package dev.berth.core.routing;
 
-import dev.berth.feature.sessions.GenerationSessions;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
 
 /** The way into one generation. It counts the requests inside, and admits none once it has drained. */
 public final class RequestGate {
@@ -17,24 +19,33 @@ public final class RequestGate {
     private final AtomicBoolean draining = new AtomicBoolean();
     private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
     private final Handler handler;
-    private final GenerationSessions sessions;
+    private final Predicate<Request> keeps;
 
-    public RequestGate(Handler handler, GenerationSessions sessions) {
+    /** {@code keeps} tells whether a new request must still come here during the drain, as for a busy HTTP session. */
+    public RequestGate(Handler handler, Predicate<Request> keeps) {
         this.handler = handler;
-        this.sessions = sessions;
+        this.keeps = keeps;
     }
 
     public int inFlight() {
         return Math.max(0, count.get() - (draining.get() ? 0 : 1));
     }
 
+    /** For a request that does not come by the app's route. */
+    public boolean handle(Request request, Response response, Callback callback) throws Exception {
+        if (!enter()) {
+            return false;
+        }
+        Request.addCompletionListener(request, failure -> leave());
+        return handler.handle(request, response, callback);
+    }
+
     Handler handler() {
         return handler;
     }
 
-    /** Whether this request's HTTP session is in use here. */
     boolean keeps(Request request) {
-        return sessions.keeps(request);
+        return keeps.test(request);
     }
 
     /** A plain increment could revive a generation that has drained and is about to stop. */

@@ -3,7 +3,6 @@ package dev.berth.core.routing;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.berth.core.verdict.ThreadLocals;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
 import java.util.concurrent.TimeUnit;
@@ -19,15 +18,17 @@ final class RequestThreads extends QueuedThreadPool {
     private final ThreadGroup group = Thread.currentThread().getThreadGroup();
     private final AtomicInteger epoch = new AtomicInteger();
     private final AtomicInteger made = new AtomicInteger();
+    private volatile Runnable cleanUp = () -> {};
 
     RequestThreads(int maximum) {
-        // No reserved threads: one of those goes from request to request within a single job, so it is never tidied.
+        // No reserved threads: one of those serves request after request in one job, so it is never between two.
         super(maximum, Math.min(8, maximum), 60_000, 0, new Jobs(), null);
         setName("berth-request");
     }
 
-    /** Has each thread drop its thread-locals as soon as it is between two jobs. */
-    void dropThreadLocals() {
+    /** Has each thread run the task once, as soon as it is between two jobs. */
+    void runBetweenJobs(Runnable task) {
+        cleanUp = task;
         epoch.incrementAndGet();
     }
 
@@ -41,7 +42,10 @@ final class RequestThreads extends QueuedThreadPool {
         }
     }
 
-    /** The pool grows during requests. On Java 17 a plain new thread would record the app's classes on that stack. */
+    /**
+     * The pool grows during requests. On Java 17 a new thread inherits the access control context of the stack that
+     * makes it, which would hold the app's loader.
+     */
     @Override
     @SuppressWarnings("removal")
     public Thread newThread(Runnable runner) {
@@ -50,20 +54,20 @@ final class RequestThreads extends QueuedThreadPool {
 
     @Override
     protected void runJob(Runnable job) {
-        tidy();
+        cleanUpIfDue();
         super.runJob(job);
     }
 
-    private static void tidy() {
+    private static void cleanUpIfDue() {
         if (Thread.currentThread() instanceof Worker worker) {
-            worker.tidy();
+            worker.cleanUpIfDue();
         }
     }
 
     private final class Worker extends Thread {
         private final Object lock = new Object();
         private int seen = epoch.get();
-        private boolean cutShort;
+        private boolean interruptedByDrain;
 
         Worker(Runnable runner) {
             super(group, runner, "berth-request-" + made.incrementAndGet(), 0, false);
@@ -71,11 +75,11 @@ final class RequestThreads extends QueuedThreadPool {
             super.setContextClassLoader(RequestThreads.class.getClassLoader());
         }
 
-        void tidy() {
+        void cleanUpIfDue() {
             int now = epoch.get();
             if (seen != now) {
                 seen = now;
-                ThreadLocals.dropOwn();
+                cleanUp.run();
                 setContextClassLoader(RequestThreads.class.getClassLoader());
             }
         }
@@ -83,7 +87,7 @@ final class RequestThreads extends QueuedThreadPool {
         void interruptInside(ClassLoader loader) {
             synchronized (lock) {
                 if (getContextClassLoader() == loader) {
-                    cutShort = true;
+                    interruptedByDrain = true;
                     interrupt();
                 }
             }
@@ -94,8 +98,8 @@ final class RequestThreads extends QueuedThreadPool {
         public void setContextClassLoader(@Nullable ClassLoader loader) {
             synchronized (lock) {
                 super.setContextClassLoader(loader);
-                if (cutShort && loader == RequestThreads.class.getClassLoader()) {
-                    cutShort = false;
+                if (interruptedByDrain && loader == RequestThreads.class.getClassLoader()) {
+                    interruptedByDrain = false;
                     var unused = Thread.interrupted();
                 }
             }
@@ -108,7 +112,7 @@ final class RequestThreads extends QueuedThreadPool {
         public @Nullable Runnable poll(long time, TimeUnit unit) throws InterruptedException {
             Runnable job = null;
             for (long left = unit.toNanos(time); job == null && left > 0; left -= IDLE_CHECK) {
-                tidy();
+                cleanUpIfDue();
                 job = super.poll(Math.min(left, IDLE_CHECK), NANOSECONDS);
             }
             return job;

@@ -13,16 +13,16 @@ public final class Route {
     private final List<RequestGate> draining = new CopyOnWriteArrayList<>();
     private volatile State state = new State(null, Duration.ZERO, new CompletableFuture<>());
 
-    /** With no entrance, a request waits until this state is over, for at most the hold. */
-    record State(@Nullable RequestGate entrance, Duration hold, CompletableFuture<Boolean> over) {}
+    /** With no gate, a request waits until this state is over, for at most the hold. */
+    record State(@Nullable RequestGate gate, Duration hold, CompletableFuture<Boolean> over) {}
 
     public Route(String app) {
         this.app = app;
     }
 
     /** The switch. The generation that served until now must be drained next. */
-    public void switchTo(RequestGate entrance) {
-        enter(entrance, Duration.ZERO);
+    public void switchTo(RequestGate gate) {
+        enter(gate, Duration.ZERO);
     }
 
     /** Holds new requests, each for at most this long. */
@@ -36,11 +36,11 @@ public final class Route {
     }
 
     /** Waits for the requests of a generation that no longer serves, and tells whether they all ended in time. */
-    public boolean drain(RequestGate entrance, Duration limit) {
+    public boolean drain(RequestGate gate, Duration limit) {
         try {
-            return entrance.drain(limit);
+            return gate.drain(limit);
         } finally {
-            draining.remove(entrance);
+            draining.remove(gate);
         }
     }
 
@@ -56,26 +56,26 @@ public final class Route {
     @Nullable
     RequestGate admit(Request request) {
         while (true) {
-            if (state.entrance() != null && !draining.isEmpty()) {
+            if (state.gate() != null && !draining.isEmpty()) {
                 for (RequestGate old : draining) {
                     if (old.keeps(request) && old.enter()) {
                         return old;
                     }
                 }
             }
-            RequestGate serving = state.entrance();
+            RequestGate serving = state.gate();
             if (serving == null || serving.enter()) {
                 return serving;
             }
         }
     }
 
-    private synchronized void enter(@Nullable RequestGate entrance, Duration hold) {
+    private synchronized void enter(@Nullable RequestGate gate, Duration hold) {
         State before = state;
-        if (before.entrance() != null) {
-            draining.add(before.entrance());
+        if (before.gate() != null) {
+            draining.add(before.gate());
         }
-        state = new State(entrance, hold, new CompletableFuture<>());
+        state = new State(gate, hold, new CompletableFuture<>());
         before.over().complete(true);
     }
 }

@@ -42,9 +42,6 @@ public final class Router extends Handler.Abstract {
 
     @Override
     public boolean handle(Request request, Response response, Callback callback) throws Exception {
-        if (request.getConnectionMetaData().getConnector() instanceof HealthCheck check) {
-            return check.handle(request, response, callback);
-        }
         Route route = find(request.getHttpURI().getDecodedPath());
         return route != null && handle(route, request, response, callback);
     }
@@ -65,23 +62,23 @@ public final class Router extends Handler.Abstract {
 
     private boolean handle(Route route, Request request, Response response, Callback callback) throws Exception {
         Route.State before = route.state();
-        RequestGate entrance = route.admit(request);
-        if (entrance == null) {
+        RequestGate gate = route.admit(request);
+        if (gate == null) {
             hold(route, before, request, response, callback);
             return true;
         }
         Request.addCompletionListener(request, failure -> {
-            entrance.leave();
+            gate.leave();
             observer.ended(route.app(), response.getStatus(), NanoTime.since(request.getHeadersNanoTime()));
         });
         connections.note(request);
-        return entrance.handler().handle(request, response, callback);
+        return gate.handler().handle(request, response, callback);
     }
 
     /** A held request takes no thread. It is tried again as soon as the route has changed. */
     private void hold(Route route, Route.State state, Request request, Response response, Callback callback) {
         long waited = NanoTime.since(request.getHeadersNanoTime());
-        if (state.entrance() == null && waited >= state.hold().toNanos()) {
+        if (state.gate() == null && waited >= state.hold().toNanos()) {
             response.getHeaders().put(HttpHeader.RETRY_AFTER, 1);
             Response.writeError(request, response, callback, HttpStatus.SERVICE_UNAVAILABLE_503);
             observer.ended(route.app(), HttpStatus.SERVICE_UNAVAILABLE_503, waited);

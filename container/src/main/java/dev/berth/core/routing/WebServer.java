@@ -1,37 +1,37 @@
 package dev.berth.core.routing;
 
-import dev.berth.core.config.Home;
 import dev.berth.core.config.Refusal;
+import dev.berth.core.config.Setting;
 import dev.berth.core.config.Settings;
-import dev.berth.core.verdict.ThreadLocals;
-import dev.berth.feature.network.NetworkFeature;
-import dev.berth.feature.network.NetworkSettings;
-import dev.berth.feature.sessions.GenerationSessions;
-import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.eclipse.jetty.ee11.webapp.WebAppContext;
+import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.io.ManagedSelector;
-import org.eclipse.jetty.server.NetworkConnector;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.util.component.LifeCycle;
 
 /** The Jetty server that all apps share. */
 public final class WebServer implements AutoCloseable {
+    public static final Setting<Integer> THREADS = Setting.number("threads", 200, 16, 100_000);
+    private static final Setting<String> HOST = Setting.text("host", "127.0.0.1");
+    private static final Setting<Integer> PORT = Setting.number("port", 8080, 0, 65_535);
+
+    public static final List<Setting<?>> SETTINGS = List.of(HOST, PORT, THREADS, Port.MAX_HEADER_SIZE, Port.IDLE_TIME);
+
     private final IdleConnections connections = new IdleConnections();
     private final Router router = new Router(connections);
     private final CompletableFuture<Boolean> started = new CompletableFuture<>();
     private final RequestThreads threads;
     private final Server server;
-    private final NetworkFeature network;
+    private final Port port;
 
-    /** Binds the port. Connections wait in its backlog until {@link #start}. */
-    public WebServer(Home home, Settings settings) throws Refusal {
-        threads = new RequestThreads(settings.get(NetworkSettings.THREADS));
+    public WebServer(Settings settings) throws Refusal {
+        threads = new RequestThreads(settings.get(THREADS));
         server = new Server(threads);
-        network = new NetworkFeature(server, home, settings);
-        server.setHandler(network.around(router));
-        network.open();
+        server.setHandler(router);
+        port = new Port(server, settings, HOST, PORT);
+        UriRules.apply(port.http());
     }
 
     public Server jetty() {
@@ -42,8 +42,8 @@ public final class WebServer implements AutoCloseable {
         return router;
     }
 
-    public URI uri() {
-        return network.uri();
+    public Port port() {
+        return port;
     }
 
     public void start() {
@@ -57,45 +57,26 @@ public final class WebServer implements AutoCloseable {
         started.join();
     }
 
-    /** Call this before the context starts. */
-    public RequestGate entranceTo(WebAppContext context, GenerationSessions sessions) {
-        return new RequestGate(network.limit(context), sessions);
-    }
-
-    /** Returns once the target has answered 2xx through this entrance. */
-    public void requireHealth(RequestGate entrance, String target, Duration limit)
-            throws Refusal, InterruptedException {
-        new HealthCheck(server, entrance).require(target, limit);
-    }
-
     /** Interrupts the request threads that are still inside this generation. */
-    public void cutOff(ClassLoader loader) {
+    public void interruptInside(ClassLoader loader) {
         threads.interruptInside(loader);
     }
 
-    /** Lets go of a context that has stopped. */
-    public void forget(WebAppContext context) {
+    /** Drops what idle connections still hold of a context that has stopped. */
+    public void forget(ServletContextHandler context) {
         connections.forget(context);
     }
 
-    /** Has each thread that can run an app's code drop its thread-locals, between two jobs. */
-    public void dropThreadLocals() {
-        threads.dropThreadLocals();
-        server.getScheduler().schedule(ThreadLocals::dropOwn, Duration.ZERO);
-        for (var connector : server.getConnectors()) {
-            connector
-                    .getContainedBeans(ManagedSelector.class)
-                    .forEach(each -> each.submit(selector -> ThreadLocals.dropOwn()));
-        }
+    /** Has each thread that can run an app's code run the task soon, between two jobs. It does not wait. */
+    public void runOnEachThread(Runnable task) {
+        threads.runBetweenJobs(task);
+        server.getScheduler().schedule(task, Duration.ZERO);
+        port.connector().getContainedBeans(ManagedSelector.class).forEach(each -> each.submit(selector -> task.run()));
     }
 
     /** Takes no more connections. Open ones go on. */
     public void stopListening() {
-        for (var connector : server.getConnectors()) {
-            if (connector instanceof NetworkConnector listening) {
-                listening.close();
-            }
-        }
+        port.connector().close();
     }
 
     @Override

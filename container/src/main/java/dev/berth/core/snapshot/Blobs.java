@@ -19,7 +19,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The contents of one app's snapshots, each kept once in a file named by its digest. The shelf's lock guards it. */
-final class Blobs {
+public final class Blobs {
     static final int SMALL = 1 << 16;
 
     private final Path folder;
@@ -30,7 +30,7 @@ final class Blobs {
         this.folder = folder;
     }
 
-    Path path(String digest) {
+    public Path path(String digest) {
         return folder.resolve(digest);
     }
 
@@ -44,7 +44,8 @@ final class Blobs {
         return sound.contains(digest);
     }
 
-    String put(Path file) throws IOException {
+    /** Stores a copy of the file, and returns its digest. */
+    public String put(Path file) throws IOException {
         if (Files.size(file) >= SMALL) {
             String digest = Sha256.of(file);
             if (has(digest)) {
@@ -81,13 +82,12 @@ final class Blobs {
     }
 
     /** The blob that was made earlier, by inflating or converting, from the source that the key identifies. */
-    @Nullable
-    String derivedFrom(String key) throws IOException {
+    public @Nullable String derivedFrom(String key) throws IOException {
         String digest = derived.get(key);
         return digest != null && has(digest) ? digest : null;
     }
 
-    Map<String, String> derived() {
+    public Map<String, String> derived() {
         return derived;
     }
 

@@ -15,13 +15,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The form of every record that the store writes: lines of value, tab and key, closed by the line "end". */
-final class RecordFile {
+public final class RecordFile {
     private static final String END = "end";
 
     private RecordFile() {}
 
     /** Replaces the file in one step. */
-    static void write(Path file, Map<String, ?> rows) throws IOException {
+    public static void write(Path file, Map<String, ?> rows) throws IOException {
         Path temporary = file.resolveSibling(file.getFileName() + ".tmp");
         try (Writer out = Files.newBufferedWriter(temporary, UTF_8)) {
             for (Map.Entry<String, ?> row : rows.entrySet()) {
@@ -35,7 +35,7 @@ final class RecordFile {
     }
 
     /** Empty where the file is absent, or was torn by a loss of power. */
-    static Optional<Map<String, String>> read(Path file) throws IOException {
+    public static Optional<Map<String, String>> read(Path file) throws IOException {
         Map<String, String> rows = new LinkedHashMap<>();
         try (BufferedReader in = Files.newBufferedReader(file, UTF_8)) {
             for (String line; (line = in.readLine()) != null; ) {

@@ -1,7 +1,9 @@
 package dev.berth.core.snapshot;
 
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -49,7 +51,7 @@ public final class Snapshot implements AutoCloseable {
         return notes;
     }
 
-    /** A second handle on this open snapshot, to be closed separately. */
+    /** Another handle, to be closed separately. Some handle on the same content must still be open. */
     public Snapshot share() {
         return shelf.share(this);
     }
@@ -60,12 +62,23 @@ public final class Snapshot implements AutoCloseable {
         shelf.release(this);
     }
 
+    /** The digest of each jar of WEB-INF/lib, by its place in this root, in name order. */
+    public Map<Path, String> jarsIn(Path root) {
+        Map<Path, String> jars = new LinkedHashMap<>();
+        files.forEach((path, digest) -> {
+            if (AppLayout.isLibrary(path)) {
+                jars.put(root.resolve(path), digest);
+            }
+        });
+        return jars;
+    }
+
     /** Digests by path, with each folder before what it holds. */
-    NavigableMap<String, String> files() {
+    public NavigableMap<String, String> files() {
         return files;
     }
 
-    Path blob(String digest) {
+    public Path blob(String digest) {
         return shelf.blobs().path(digest);
     }
 }

@@ -2,6 +2,7 @@ package dev.berth.core.snapshot;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.berth.core.config.AppName;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Sha256;
 import dev.berth.core.config.Words;
@@ -122,7 +123,7 @@ record WarPaths(String war, List<String> notes) {
         if (folder.isEmpty() || !paths.stream().allMatch(path -> path.startsWith(folder))) {
             return "";
         }
-        if (folder.equals(war.replaceFirst("(##.*)?\\.\\w+$", "") + "/")) {
+        if (folder.equals(AppName.ofFile(war) + "/")) {
             return folder;
         }
         notes.add("All of " + war + " lies in " + folder + ", which is therefore part of each URL."

@@ -1,5 +1,5 @@
 /**
- * Snapshots under {@code work/}, and what apps keep under {@code data/}. A snapshot is a list of files by digest, and
+ * The private copies of drops and of {@code lib/}, under {@code work/}. A snapshot is a list of files by digest, and
  * each generation gets a writable copy of one as its root.
  */
 @NullMarked

@@ -1,217 +1,42 @@
 package dev.berth.core.verdict;
 
-import dev.berth.core.config.Words;
-import dev.berth.feature.leaks.heap.DisplayNames;
-import dev.berth.feature.leaks.heap.FieldSlot;
-import dev.berth.feature.leaks.heap.HeapWalk;
-import dev.berth.feature.leaks.heap.Jdk;
-import dev.berth.feature.leaks.heap.LiveThreads;
-import dev.berth.feature.leaks.heap.LoaderScope;
-import dev.berth.feature.leaks.heap.ReferencePath;
-import dev.berth.feature.leaks.heap.ReferencePath.Link;
-import java.security.ProtectionDomain;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What holds a loader, as text. It names classes, fields and threads, and never shows a value.
+ * The references from a GC root to a retired loader, as text.
  *
- * @param firm whether the holder is a running thread, or code of lib/ or of an app, which will not let go by itself
+ * @param lines one reference a line; empty where none was found
+ * @param culprit the index of the line that is most likely to blame
+ * @param holder completes "shop#3 retained: ...", such as {@code static field com.acme.Cache.ALL holds it}
  */
-record Chain(List<String> lines, int culprit, String holder, String advice, boolean firm) {
-    static final Chain NONE = new Chain(List.of(), -1, "", "", false);
+public record Chain(Kind kind, List<String> lines, @Nullable Integer culprit, String holder, String advice) {
+    /** Follows the culprit's line wherever people read a chain. */
+    public static final String MARK = "   <-- likely culprit";
 
-    private static final int MOST_LINES = 40;
-    private static final int MOST_THREADS = 5;
+    static final Chain NONE = new Chain(Kind.NOT_FOUND, List.of(), null, "", "");
 
-    static Chain of(LoaderScope owner, List<ReferencePath> trails, HeapWalk walk) {
-        List<Thread> running = LiveThreads.all().stream()
-                .filter(thread -> owner.runsOn(thread) || trails.stream().anyMatch(trail -> isItsTask(trail, thread)))
-                .sorted(Comparator.comparing(Thread::getName))
-                .toList();
-        if (!running.isEmpty()) {
-            return ofThreads(running);
-        }
-        // A firm chain is preferred to a shorter one that may pass, and a strong one to a soft one.
-        return trails.stream()
-                .filter(trail -> isFirm(trail) && !trail.isSoft())
-                .findFirst()
-                .or(() -> trails.stream().findFirst())
-                .map(trail -> ofTrail(owner, trail))
-                .orElseGet(() -> missing(walk));
+    public enum Kind {
+        /** A running thread, or a field of lib/ or of an app. It will not let go by itself. */
+        LASTING,
+        /** Something in the JDK or in Berth, such as a timeout that has yet to pass. */
+        MAY_END,
+        /** Cures have just cut every chain that was found, which may uncover another. */
+        CUT,
+        NOT_FOUND
+    }
+
+    public static Chain missing(Kind kind, String reason) {
+        return new Chain(
+                kind,
+                List.of(),
+                null,
+                "it survived a full collection, and no chain was found",
+                reason
+                        + " Take a heap dump with jcmd PID GC.heap_dump FILE, and look for the loader's path to a root.");
     }
 
     boolean isFound() {
         return !lines.isEmpty();
-    }
-
-    private static boolean isItsTask(ReferencePath trail, Thread thread) {
-        return HeapWalk.same(trail.root(), thread) && HeapWalk.same(trail.end(), LiveThreads.task(thread));
-    }
-
-    private static boolean isFirm(ReferencePath trail) {
-        return trail.links().stream().anyMatch(link -> LoaderScope.isGuest(link.keeper()));
-    }
-
-    private static Chain ofThreads(List<Thread> threads) {
-        List<String> lines = new ArrayList<>();
-        List<List<String>> stacks = new ArrayList<>();
-        for (Thread thread : threads) {
-            List<String> stack = stack(thread);
-            if (stacks.size() < MOST_THREADS && !stacks.contains(stack)) {
-                stacks.add(stack);
-                lines.add("thread " + DisplayNames.quoted(thread) + " is still running"
-                        + (lines.isEmpty() ? Retired.MARK : ""));
-                lines.addAll(stack);
-            }
-        }
-        if (threads.size() > stacks.size()) {
-            lines.add("and " + Words.count(threads.size() - stacks.size(), "more thread") + " like these");
-        }
-        return new Chain(
-                List.copyOf(lines),
-                0,
-                "thread " + DisplayNames.quoted(threads.get(0)) + " will not end",
-                "Make the thread end when it is interrupted, and end it in contextDestroyed. Berth never kills a thread.",
-                true);
-    }
-
-    private static List<String> stack(Thread thread) {
-        List<String> frames = new ArrayList<>();
-        for (StackTraceElement frame : thread.getStackTrace()) {
-            String line = frame.getLineNumber() > 0 ? ":" + frame.getLineNumber() : "";
-            String place = frame.getFileName() == null ? "Unknown Source" : frame.getFileName() + line;
-            frames.add("  at " + DisplayNames.plain(frame.getClassName()) + "." + frame.getMethodName() + "(" + place
-                    + ")");
-        }
-        return shortened(frames);
-    }
-
-    private static Chain ofTrail(LoaderScope owner, ReferencePath trail) {
-        List<Link> links = trail.links();
-        Link culprit = culprit(links);
-        List<String> lines = new ArrayList<>();
-        String thread = trail.root() instanceof Thread root ? "thread " + DisplayNames.quoted(root) : "";
-        if (!thread.isEmpty()) {
-            lines.add(thread);
-        }
-        for (Link link : links) {
-            lines.add(reference(link) + " -> " + target(link.held())
-                    + (HeapWalk.same(link, culprit) ? Retired.MARK : ""));
-        }
-        lines.add(ending(trail.end()));
-        List<String> shown = shortened(lines);
-        boolean local = trail.last(link ->
-                        link.is(Thread.class, "threadLocals") || link.is(Thread.class, "inheritableThreadLocals"))
-                .isPresent();
-        String holder = local
-                ? "a thread-local of " + thread
-                : reference(culprit) + (thread.isEmpty() ? "" : ", under " + thread + ",");
-        int marked = shown.indexOf(shown.stream()
-                .filter(line -> line.contains(Retired.MARK))
-                .findFirst()
-                .orElse(""));
-        return new Chain(shown, marked, holder + " holds it", advice(owner, culprit, local), isFirm(trail));
-    }
-
-    /** The last reference that is still in the package where the chain first leaves the JDK's and Berth's code. */
-    private static Link culprit(List<Link> links) {
-        Optional<Class<?>> first = links.stream()
-                .<Class<?>>map(Link::keeper)
-                .filter(type -> !Jdk.defines(type))
-                .min(Comparator.comparing(type -> !LoaderScope.isGuest(type)));
-        return first.flatMap(type -> links.stream()
-                        .filter(link -> link.slot() != null
-                                && link.keeper().getPackageName().equals(type.getPackageName()))
-                        .reduce((one, later) -> later))
-                .orElseGet(
-                        () -> links.get(0).holder() instanceof Thread ? lastOutsideCollections(links) : links.get(0));
-    }
-
-    private static Link lastOutsideCollections(List<Link> links) {
-        return links.stream()
-                .filter(link ->
-                        link.slot() != null && !link.keeper().getPackageName().startsWith("java.util"))
-                .reduce((one, later) -> later)
-                .orElse(links.get(0));
-    }
-
-    private static String advice(LoaderScope owner, Link culprit, boolean local) {
-        if (local) {
-            return "Call ThreadLocal.remove in a finally block, before the app's code leaves that thread.";
-        }
-        if (culprit.holder() instanceof Thread && Jdk.defines(culprit.keeper())) {
-            return "Stop that thread in contextDestroyed if it is the app's. If it is shared, start it outside the app's code.";
-        }
-        ClassLoader keeper = culprit.keeper().getClassLoader();
-        if (LoaderScope.isGuest(culprit.keeper())
-                && !HeapWalk.same(keeper, owner.loader().getParent())) {
-            return "That field is in " + Objects.requireNonNullElse(keeper.getName(), "another loader")
-                    + ", which got the object through lib/ or the JDK. Share only objects of their classes.";
-        }
-        if (LoaderScope.isGuest(culprit.keeper())) {
-            return "Take the app's object out of " + DisplayNames.of(culprit.keeper())
-                    + " in contextDestroyed, or move that library into WEB-INF/lib so that it goes with the app.";
-        }
-        return "Undo in contextDestroyed whatever handed the app's object to " + DisplayNames.of(culprit.keeper())
-                + ".";
-    }
-
-    private static String reference(Link link) {
-        FieldSlot slot = link.slot();
-        if (slot != null) {
-            return (slot.isStatic() ? "static " : link.isSoft() ? "soft " : "") + DisplayNames.plain(slot.declaredBy())
-                    + "." + slot.name();
-        }
-        String kind = link.holder() instanceof Object[] ? "an element of " : "the class of ";
-        return kind + DisplayNames.of(link.holder());
-    }
-
-    private static String target(Object held) {
-        return (held instanceof Class ? "class " : "") + DisplayNames.of(held);
-    }
-
-    private static String ending(Object end) {
-        if (end instanceof ClassLoader) {
-            return "which is the retired loader, or one below it";
-        }
-        return end instanceof ProtectionDomain
-                ? "which holds the retired loader"
-                : "which holds the retired loader, since that defined " + DisplayNames.of(end);
-    }
-
-    private static Chain missing(HeapWalk walk) {
-        String reason = walk.capped()
-                ? "The walk stopped at its cap on time and memory, after " + Words.count(walk.size(), "object") + "."
-                : "The walk sees neither local variables nor references from native code.";
-        return new Chain(
-                List.of(),
-                -1,
-                "it survived a full collection, and no chain was found",
-                reason + " Take a heap dump with jcmd PID GC.heap_dump FILE, and look for the loader's path to a root.",
-                false);
-    }
-
-    /** Folds runs of equal lines, as a linked list gives, and leaves out the middle of what is still too long. */
-    private static List<String> shortened(List<String> lines) {
-        List<String> folded = new ArrayList<>();
-        for (int i = 0, run = 1; i < lines.size(); i++) {
-            if (i + 1 < lines.size() && lines.get(i + 1).equals(lines.get(i))) {
-                run++;
-            } else {
-                folded.add(lines.get(i) + (run == 1 ? "" : " (" + run + " times)"));
-                run = 1;
-            }
-        }
-        if (folded.size() > MOST_LINES) {
-            List<String> middle = folded.subList(MOST_LINES / 2, folded.size() - MOST_LINES / 2);
-            int before = middle.size();
-            middle.removeIf(line -> !line.endsWith(Retired.MARK));
-            middle.add("... " + Words.count(before - middle.size(), "more line"));
-        }
-        return List.copyOf(folded);
     }
 }

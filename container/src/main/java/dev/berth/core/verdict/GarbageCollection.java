@@ -58,8 +58,9 @@ final class GarbageCollection {
     }
 
     /**
-     * G1 starts concurrent cycles on request only through its periodic collection, which it looks at once a second. A
-     * cycle takes all young objects as live, so it takes one pause to age what the app made last, and one to promote it.
+     * Runs concurrent cycles, by turning on G1's periodic collection: that is the only way to ask for one, and G1 checks
+     * it once a second. A cycle counts every young object as live, so the app's last objects hold its loader until two
+     * pauses have moved them to the old generation.
      */
     private void cycle(BooleanSupplier done) throws InterruptedException {
         String usual = flags.getVMOption(INTERVAL).getValue();
@@ -79,7 +80,7 @@ final class GarbageCollection {
         }
     }
 
-    /** G1 promotes an object after 15 pauses, but after one if the survivors fill half of their space. These do. */
+    /** Arrays that fill half of the survivor space, which makes G1 promote objects after one pause and not after 15. */
     private static byte[][] ballast() {
         long youngSize = ManagementFactory.getMemoryPoolMXBeans().stream()
                 .filter(pool -> pool.getName().matches("G1 (Eden|Survivor) Space"))

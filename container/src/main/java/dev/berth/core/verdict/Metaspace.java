@@ -8,7 +8,7 @@ import java.lang.management.MemoryUsage;
 import java.util.List;
 
 /** The room that classes take, and whether retained loaders are using it up. */
-final class Metaspace {
+public final class Metaspace {
     private static final long MIB = 1 << 20;
     /** Without a cap it is the machine's memory that runs out, so the warning comes at this much waste. */
     private static final long MUCH = 128 * MIB;
@@ -27,11 +27,12 @@ final class Metaspace {
     }
 
     /** The JVM does not tell what one loader takes, so its share is estimated from its number of classes. */
-    static void warnIfShort(List<Retired> retained) {
+    static void warnIfShort(List<RetiredLoader> retained) {
         MemoryUsage usage = usage();
         long perClass =
                 usage.getUsed() / ManagementFactory.getClassLoadingMXBean().getLoadedClassCount();
-        long wasted = perClass * retained.stream().mapToLong(Retired::classes).sum();
+        long wasted =
+                perClass * retained.stream().mapToLong(RetiredLoader::classes).sum();
         boolean capped = usage.getMax() > 0;
         boolean fewMoreFit = capped && usage.getMax() - usage.getCommitted() < 4 * wasted / retained.size();
         if (fewMoreFit || isTight() || wasted > MUCH) {
@@ -43,7 +44,7 @@ final class Metaspace {
         }
     }
 
-    private static MemoryUsage usage() {
+    public static MemoryUsage usage() {
         return ManagementFactory.getMemoryPoolMXBeans().stream()
                 .filter(pool -> pool.getName().equals("Metaspace"))
                 .map(MemoryPoolMXBean::getUsage)

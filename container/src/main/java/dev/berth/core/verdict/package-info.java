@@ -1,6 +1,6 @@
 /**
- * What becomes of a retired loader: it is cured, closed and watched until the JVM collects it. Where it stays, this
- * package says what holds it.
+ * What becomes of a retired loader. It is closed and then watched, until the JVM has collected it or has shown that it
+ * cannot.
  */
 @NullMarked
 package dev.berth.core.verdict;

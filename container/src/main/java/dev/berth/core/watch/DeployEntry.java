@@ -1,12 +1,12 @@
 package dev.berth.core.watch;
 
+import dev.berth.core.config.AppName;
 import dev.berth.core.config.Problem;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -42,9 +42,7 @@ record DeployEntry(Path path, String app, String version, Kind kind) {
                 ? Kind.WAR
                 : FileNames.endsIn(name, List.of(".jar", ".ear")) ? Kind.MISTAKE : Kind.DIRECTORY;
         String base = kind == Kind.DIRECTORY ? name : name.substring(0, name.length() - 4);
-        int mark = base.indexOf("##");
-        String app = mark < 0 ? base : base.substring(0, mark);
-        return Optional.of(new DeployEntry(path, composed(app), mark < 0 ? "" : base.substring(mark + 2), kind));
+        return Optional.of(new DeployEntry(path, AppName.withoutVersion(base), AppName.version(base), kind));
     }
 
     /** What is wrong with an app's name, if anything. */
@@ -95,11 +93,6 @@ record DeployEntry(Path path, String app, String version, Kind kind) {
 
     String name() {
         return "deploy/" + path.getFileName();
-    }
-
-    /** macOS writes an accent as a character of its own, and browsers do not. */
-    private static String composed(String name) {
-        return name.chars().allMatch(c -> c < 0x80) ? name : Normalizer.normalize(name, Normalizer.Form.NFC);
     }
 
     private static String[] parts(String version) {

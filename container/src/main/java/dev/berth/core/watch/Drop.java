@@ -1,10 +1,6 @@
 package dev.berth.core.watch;
 
-import dev.berth.core.config.Home;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
 
 /** One entry of {@code deploy/}, as it was when the watcher looked. */
 public final class Drop {
@@ -16,18 +12,6 @@ public final class Drop {
         this.entry = entry;
         this.followLinks = followLinks;
         this.listing = listing;
-    }
-
-    static Optional<Drop> current(Home home, String app) {
-        boolean follow = AppWatch.followsLinks(home, app);
-        try {
-            return AppWatch.ranked(DeployEntry.byApp(home.deploy()).getOrDefault(app, List.of())).stream()
-                    .filter(entry -> entry.kind() != DeployEntry.Kind.MISTAKE)
-                    .findFirst()
-                    .map(entry -> new Drop(entry, follow, Listing.of(entry.path(), follow)));
-        } catch (IOException e) {
-            return Optional.empty();
-        }
     }
 
     public String app() {

@@ -82,6 +82,14 @@ public final class Listing {
         }
     }
 
+    /** The names in a folder, without those that the JVM's locale cannot spell. */
+    public static List<String> names(Path folder) throws IOException {
+        return children(folder).stream()
+                .map(path -> path.getFileName().toString())
+                .filter(FileNames::canSpell)
+                .toList();
+    }
+
     /** By path within the drop. The drop itself is the empty path, and the path of a folder in it ends in a slash. */
     public Map<String, FileStamp> entries() {
         return entries;

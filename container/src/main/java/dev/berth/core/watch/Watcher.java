@@ -1,5 +1,6 @@
 package dev.berth.core.watch;
 
+import dev.berth.core.config.DaemonThreads;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Problem;
@@ -51,7 +52,7 @@ public final class Watcher implements AutoCloseable {
     private final FileEvents events;
     private final FileEvents.Interest deploy;
     private final SharedWatch shared;
-    private final Thread thread = new Thread(this::run, "berth-watcher");
+    private final Thread thread = DaemonThreads.named("berth-watcher").newThread(this::run);
     private final Map<String, AppWatch> apps = new HashMap<>();
     private final Set<String> paused = new HashSet<>();
     private final Set<String> woken = new HashSet<>();
@@ -84,7 +85,7 @@ public final class Watcher implements AutoCloseable {
                 found.add(app);
             }
         }
-        thread.setDaemon(true);
+
         thread.start();
         return found;
     }
@@ -102,11 +103,6 @@ public final class Watcher implements AutoCloseable {
         } catch (IOException e) {
             return Optional.empty();
         }
-    }
-
-    /** Looks at once and reports nothing. The drop may be incomplete. */
-    public Optional<Drop> current(String app) {
-        return Drop.current(home, app);
     }
 
     @Override

@@ -37,8 +37,8 @@ final class ThreadShares {
         free = new AtomicInteger(threads - threads / 10 - 2); // The rest accept, select and refuse.
     }
 
-    Handler shareFor(ContextHandler context) {
-        Share share = new Share(context);
+    Handler shareFor(ContextHandler context, Handler app) {
+        Share share = new Share(context, app);
         context.addEventListener(share);
         return new Handler.Abstract() {
             @Override
@@ -81,12 +81,14 @@ final class ThreadShares {
 
     private final class Share implements ContextHandler.ContextScopeListener {
         private final ContextHandler context;
+        private final Handler app;
         private final AtomicInteger held = new AtomicInteger();
         private final Set<QueuedRequest> waiting = new LinkedHashSet<>();
         private final Overload overload = new Overload();
 
-        Share(ContextHandler context) {
+        Share(ContextHandler context, Handler app) {
             this.context = context;
+            this.app = app;
         }
 
         boolean handle(Request request, Response response, Callback callback) throws Exception {
@@ -120,7 +122,7 @@ final class ThreadShares {
             int[] depth = DEPTH.get();
             depth[0]++;
             try {
-                return context.handle(request, response, callback);
+                return app.handle(request, response, callback);
             } finally {
                 depth[0]--;
                 release();

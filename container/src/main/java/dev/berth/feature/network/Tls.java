@@ -4,6 +4,7 @@ import dev.berth.core.config.Home;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Settings;
+import dev.berth.core.routing.Port;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -17,7 +18,6 @@ import java.security.cert.Certificate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Consumer;
 import org.eclipse.jetty.alpn.server.ALPNServerConnectionFactory;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
@@ -33,10 +33,11 @@ final class Tls extends KeyStoreScanner {
     private final SslContextFactory keys;
     private final Path file;
     private final String password;
-    private volatile Consumer<List<Certificate>> listener = certificates -> {};
+    private final Port port;
 
-    private Tls(SslContextFactory keys, Path file, String password) {
+    private Tls(Port port, SslContextFactory keys, Path file, String password) {
         super(keys);
+        this.port = port;
         this.keys = keys;
         this.file = file;
         this.password = password;
@@ -62,12 +63,8 @@ final class Tls extends KeyStoreScanner {
         port.connector()
                 .setConnectionFactories(
                         List.of(ssl, alpn, Http2.like(port.http()), new HttpConnectionFactory(port.http())));
-        port.connector().addBean(new Tls(keys, file, password));
-    }
-
-    void watch(Consumer<List<Certificate>> listener) {
-        this.listener = listener;
-        listener.accept(certificates(keys.getKeyStore()));
+        port.connector().addBean(new Tls(port, keys, file, password));
+        port.setCertificates(certificates(keys.getKeyStore()));
     }
 
     @Override
@@ -78,7 +75,7 @@ final class Tls extends KeyStoreScanner {
         try {
             KeyStore renewed = read(file, password);
             keys.reload(factory -> factory.setKeyStore(renewed));
-            listener.accept(certificates(renewed));
+            port.setCertificates(certificates(renewed));
             Log.info("TLS certificate reloaded from " + file);
         } catch (Refusal e) {
             Log.warn(

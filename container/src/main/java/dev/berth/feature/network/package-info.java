@@ -1,5 +1,6 @@
 /**
- * The ports, and what happens to a request before an app sees it. That is TLS, proxies, limits and the access log.
+ * What a server on the open network needs before an app sees a request. That is TLS, proxies, limits, compression and
+ * the access log.
  */
 @NullMarked
 package dev.berth.feature.network;

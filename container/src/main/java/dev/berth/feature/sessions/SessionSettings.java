@@ -5,12 +5,12 @@ import java.time.Duration;
 import java.util.List;
 
 /** The settings of HTTP sessions. */
-public final class SessionSettings {
+final class SessionSettings {
     static final Setting<Duration> SWEEP_TIME = Setting.duration("session-sweep-time", "10s");
     static final Setting<String> DATABASE = Setting.text("session-database", "");
     static final Setting<Duration> DATABASE_TIME = Setting.duration("session-database-time", "5s");
 
-    public static final List<Setting<?>> SERVER = List.of(SWEEP_TIME, DATABASE, DATABASE_TIME);
+    static final List<Setting<?>> ALL = List.of(SWEEP_TIME, DATABASE, DATABASE_TIME);
 
     private SessionSettings() {}
 }

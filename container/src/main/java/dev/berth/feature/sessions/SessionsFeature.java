@@ -2,8 +2,14 @@ package dev.berth.feature.sessions;
 
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Refusal;
+import dev.berth.core.config.Setting;
 import dev.berth.core.config.Settings;
+import dev.berth.core.extension.Feature;
+import dev.berth.core.extension.Hooks;
+import dev.berth.core.extension.NewGeneration;
+import dev.berth.core.routing.WebServer;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
@@ -12,14 +18,21 @@ import org.eclipse.jetty.util.component.AbstractLifeCycle;
 import org.jspecify.annotations.Nullable;
 
 /** The HTTP sessions of all apps. It starts and stops with the server. */
-public final class SessionsFeature {
+public final class SessionsFeature implements Feature {
     private final Map<String, SessionHandOver> apps = new ConcurrentHashMap<>();
-    private final Map<String, DetachedSessions> shelves = new ConcurrentHashMap<>();
-    private final Home home;
-    private final @Nullable SessionDatabase database;
+    private final Map<String, DetachedSessions> detached = new ConcurrentHashMap<>();
+    private Home home;
+    private @Nullable SessionDatabase database;
+
+    @Override
+    public List<Setting<?>> serverSettings() {
+        return SessionSettings.ALL;
+    }
 
     /** Refuses a malformed database URL, but not a database that is down. */
-    public SessionsFeature(Server server, Home home, Settings settings) throws Refusal {
+    @Override
+    public void open(Home home, Settings settings, WebServer web) throws Refusal {
+        Server server = web.jetty();
         this.home = home;
         String url = settings.get(SessionSettings.DATABASE);
         Duration sweepTime = Duration.ofMillis(
@@ -33,18 +46,23 @@ public final class SessionsFeature {
         server.addBean(new Sweeper(server, sweepTime), true);
     }
 
-    /** Gives a context that has not started its session handler, with the cookie defaults. */
-    public GenerationSessions install(String app, String generationName, WebAppContext context) {
-        SessionHandOver generations = apps.computeIfAbsent(app, name -> new SessionHandOver());
-        BerthSessionHandler keeper = database == null
-                ? new MemorySessionHandler(
-                        generationName, context, generations, shelves.computeIfAbsent(app, this::shelf))
-                : new DatabaseSessionHandler(generationName, context, generations, new SessionTable(database, app));
-        context.setSessionHandler(keeper);
-        return new GenerationSessions(keeper);
+    @Override
+    public Hooks attach(NewGeneration generation) {
+        return install(generation.app(), generation.name(), generation.context());
     }
 
-    private DetachedSessions shelf(String app) {
+    /** Gives a context that has not started its session handler, with the cookie defaults. */
+    Hooks install(String app, String generationName, WebAppContext context) {
+        SessionHandOver handOver = apps.computeIfAbsent(app, name -> new SessionHandOver());
+        BerthSessionHandler handler = database == null
+                ? new MemorySessionHandler(
+                        generationName, context, handOver, detached.computeIfAbsent(app, this::newDetached))
+                : new DatabaseSessionHandler(generationName, context, handOver, new SessionTable(database, app));
+        context.setSessionHandler(handler);
+        return new SessionHooks(handler);
+    }
+
+    private DetachedSessions newDetached(String app) {
         return new DetachedSessions(
                 app, home.data().resolve(app).resolve("sessions").resolve("sessions.bin"));
     }

@@ -5,30 +5,35 @@ import static java.util.stream.Collectors.joining;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Setting;
-import dev.berth.core.config.Settings;
-import java.nio.file.Path;
+import dev.berth.core.extension.Feature;
+import dev.berth.core.extension.Hooks;
+import dev.berth.core.extension.NewGeneration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.eclipse.jetty.ee11.webapp.WebAppContext;
 
 /** Decides what becomes of each item in an app's descriptors for other containers. */
-public final class TomcatFeature {
-    public static final Setting<List<String>> SAFE_TO_IGNORE = Setting.list("safe-to-ignore");
+public final class TomcatFeature implements Feature {
+    static final Setting<List<String>> SAFE_TO_IGNORE = Setting.list("safe-to-ignore");
 
-    private TomcatFeature() {}
+    @Override
+    public List<Setting<?>> appSettings() {
+        return List.of(SAFE_TO_IGNORE);
+    }
 
-    /** Call it before the context starts. It runs none of the app's code. */
-    public static void install(String app, WebAppContext context, Path root, Settings appSettings) throws Refusal {
-        List<ForeignDescriptor> descriptors = ForeignDescriptor.allIn(root);
-        refuseLostRestrictions(app, descriptors, appSettings.get(SAFE_TO_IGNORE));
+    @Override
+    public Hooks attach(NewGeneration generation) throws Refusal {
+        List<ForeignDescriptor> descriptors = ForeignDescriptor.allIn(generation.root());
+        refuseLostRestrictions(
+                generation.app(), descriptors, generation.appSettings().get(SAFE_TO_IGNORE));
         for (ForeignDescriptor descriptor : descriptors) {
             // Each is inserted before the others, and the first that is declared must decide first.
             for (int i = descriptor.valves.size() - 1; i >= 0; i--) {
-                context.insertHandler(descriptor.valves.get(i));
+                generation.context().insertHandler(descriptor.valves.get(i));
             }
-            report(app, descriptor);
+            report(generation.app(), descriptor);
         }
+        return Hooks.NONE;
     }
 
     private static void refuseLostRestrictions(String app, List<ForeignDescriptor> descriptors, List<String> ignored)

@@ -22,7 +22,7 @@ record Actions(Container container, Path uploads, long uploadLimit) {
     private static final long PATCH_LIMIT = 16 << 20;
 
     Outcome deploy(String name, AdminRequest call) throws Refusal, IOException {
-        String app = name.replaceFirst("##[^/\\\\]*$", "");
+        String app = AppName.withoutVersion(name);
         Path war = Files.createTempFile(Files.createDirectories(uploads), "", ".war");
         try {
             receive(call, war);

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonSerializer;
 import dev.berth.core.config.Problem;
+import dev.berth.core.verdict.Verdict;
 import dev.berth.tool.admin.Reports.Failure;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,6 +37,8 @@ record AdminRequest(Request request, Response response, Callback callback) {
     /** A class of its own, so that a probe does not load Gson. */
     private static final class Json {
         static final Gson GSON = new GsonBuilder()
+                .registerTypeAdapter(Verdict.class, (JsonSerializer<Verdict>)
+                        (verdict, type, context) -> new JsonPrimitive(verdict.toString()))
                 .serializeNulls()
                 .disableHtmlEscaping()
                 .setPrettyPrinting()

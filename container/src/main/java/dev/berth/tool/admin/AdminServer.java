@@ -6,7 +6,7 @@ import dev.berth.core.config.Problem;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Settings;
 import dev.berth.core.deploy.Container;
-import dev.berth.feature.network.NetworkFeature;
+import dev.berth.core.routing.Port;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -18,7 +18,6 @@ import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.Server;
-import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
@@ -40,15 +39,14 @@ public final class AdminServer implements AutoCloseable {
     /** Binds the port. Call this before the container starts, so that no deployment or request goes uncounted. */
     public static AdminServer open(Container container, Home home, Settings settings) throws Refusal {
         Server server = newServer();
-        ServerConnector connector = NetworkFeature.adminConnector(server, home, settings);
+        Port port = openPort(server, container, settings);
         try {
-            URI uri = NetworkFeature.uri(connector);
             ChartHistory history = new ChartHistory();
-            server.setHandler(handler(api(container, home, settings, history, connector)));
-            NetworkFeature.onCertificates(connector, certificates -> AdminFiles.pin(home, certificates));
-            return new AdminServer(server, history, uri, AdminFiles.announce(home, reachable(connector)));
+            server.setHandler(handler(api(container, home, settings, history, reachable(port.uri()))));
+            port.watchCertificates(certificates -> AdminFiles.pin(home, certificates));
+            return new AdminServer(server, history, port.uri(), AdminFiles.announce(home, reachable(port.uri())));
         } catch (IOException e) {
-            connector.close();
+            port.connector().close();
             throw new Refusal("The admin port's address cannot be written down: " + e + ".", "Check work/.");
         }
     }
@@ -70,6 +68,18 @@ public final class AdminServer implements AutoCloseable {
         } catch (Exception e) {
             Log.warn("the admin port did not close: " + e);
         }
+    }
+
+    private static Port openPort(Server server, Container container, Settings settings) throws Refusal {
+        Port port = new Port(server, settings, AdminSettings.HOST, AdminSettings.PORT);
+        container.configure(port);
+        if (!port.isSecure() && !port.isLoopback() && !settings.get(AdminSettings.BEHIND_PROXY)) {
+            throw new Refusal(
+                    "The admin port may not leave loopback without TLS, since its token would cross the network as plain text.",
+                    "Set tls-store and admin-tls=true, or admin-behind-proxy=true if a proxy supplies TLS.");
+        }
+        port.open();
+        return port;
     }
 
     private static Server newServer() {
@@ -97,10 +107,8 @@ public final class AdminServer implements AutoCloseable {
         };
     }
 
-    private static Api api(
-            Container container, Home home, Settings settings, ChartHistory history, ServerConnector connector)
+    private static Api api(Container container, Home home, Settings settings, ChartHistory history, URI address)
             throws Refusal {
-        URI address = reachable(connector);
         List<String> names = new ArrayList<>(settings.get(AdminSettings.NAMES));
         names.add(address.getHost());
         // A browser checks the certificate against the name in the link.
@@ -110,8 +118,10 @@ public final class AdminServer implements AutoCloseable {
         AppCounters traffic = new AppCounters();
         container.observe(traffic::ended);
         container.onEvent(event -> {
-            history.add(event);
-            traffic.add(event);
+            if (!event.kind().isVerdict()) {
+                history.add(event);
+                traffic.add(event);
+            }
         });
         Tokens tokens = new Tokens(home);
         long uploadLimit = settings.get(AdminSettings.MAX_UPLOAD);
@@ -126,8 +136,7 @@ public final class AdminServer implements AutoCloseable {
     }
 
     /** The address at which this machine reaches the port, with no slash at the end. */
-    private static URI reachable(ServerConnector connector) {
-        URI uri = NetworkFeature.uri(connector);
+    private static URI reachable(URI uri) {
         boolean everywhere =
                 new InetSocketAddress(uri.getHost(), 0).getAddress().isAnyLocalAddress();
         return URI.create(uri.getScheme() + "://" + (everywhere ? "127.0.0.1" : uri.getHost()) + ":" + uri.getPort());

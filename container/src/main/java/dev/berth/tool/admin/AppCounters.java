@@ -37,11 +37,11 @@ final class AppCounters {
     }
 
     void add(Event event) {
-        if (event.outcome().equals("undeployed")) {
+        if (event.kind() == Event.Kind.UNDEPLOYED) {
             apps.remove(event.app());
         } else {
             Counts counts = of(event.app());
-            (event.outcome().equals("serving") ? counts.served : counts.refused).increment();
+            (event.kind() == Event.Kind.SERVING ? counts.served : counts.refused).increment();
         }
     }
 

@@ -1,15 +1,15 @@
 package dev.berth.tool.admin;
 
 import dev.berth.core.deploy.Event;
+import dev.berth.core.verdict.Metaspace;
 import dev.berth.tool.admin.Reports.Deployment;
 import dev.berth.tool.admin.Reports.Sample;
 import dev.berth.tool.admin.Reports.Timeline;
 import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryPoolMXBean;
-import java.lang.management.MemoryUsage;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Locale;
 import org.eclipse.jetty.util.thread.Scheduler;
 
 /** Metaspace, loaded classes and deployments over the last hour, for the page's chart. */
@@ -37,7 +37,7 @@ final class ChartHistory {
             deployments.removeFirst();
         }
         deployments.add(new Deployment(
-                tick(), event.app(), Reports.generation(event.generation()), event.outcome(), event.millis()));
+                tick(), event.app(), event.generation(), event.kind().name().toLowerCase(Locale.ROOT), event.millis()));
     }
 
     synchronized Timeline since(String time) throws Rejection {
@@ -48,7 +48,7 @@ final class ChartHistory {
             sample();
         }
         long since = Long.parseLong("0" + time);
-        long limit = metaspace().getMax();
+        long limit = Metaspace.usage().getMax();
         return new Timeline(
                 tick(),
                 limit < 0 ? null : limit,
@@ -61,20 +61,12 @@ final class ChartHistory {
             samples.removeFirst();
         }
         int classes = ManagementFactory.getClassLoadingMXBean().getLoadedClassCount();
-        samples.add(new Sample(tick(), metaspace().getUsed(), classes));
+        samples.add(new Sample(tick(), Metaspace.usage().getUsed(), classes));
     }
 
     /** No two entries share a time, so a client that asks for what came after the last one misses none. */
     private long tick() {
         clock = Math.max(clock + 1, System.currentTimeMillis());
         return clock;
-    }
-
-    private static MemoryUsage metaspace() {
-        return ManagementFactory.getMemoryPoolMXBeans().stream()
-                .filter(pool -> pool.getName().equals("Metaspace"))
-                .map(MemoryPoolMXBean::getUsage)
-                .findFirst()
-                .orElse(new MemoryUsage(0, 0, 0, -1));
     }
 }

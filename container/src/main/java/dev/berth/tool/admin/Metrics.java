@@ -2,7 +2,7 @@ package dev.berth.tool.admin;
 
 import dev.berth.core.deploy.AppStatus;
 import dev.berth.core.deploy.Container;
-import dev.berth.core.verdict.Retired;
+import dev.berth.core.verdict.RetiredLoader;
 import dev.berth.core.verdict.Verdict;
 import dev.berth.tool.admin.AppCounters.Counts;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -25,6 +25,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.ToIntFunction;
 
@@ -43,10 +44,14 @@ final class Metrics {
 
     static void send(Container container, AppCounters traffic, AdminRequest call) throws IOException {
         List<AppStatus> apps = container.apps();
-        List<Retired> retired = container.retired();
+        List<RetiredLoader> retired = container.retired();
         List<MetricSnapshot> all = new ArrayList<>(counted(apps, traffic));
-        all.add(gauge("berth_generation", "The generation that serves, or 0", apps, AppStatus::generation));
-        all.add(gauge("berth_requests_in_flight", "Requests that have not ended", apps, AppStatus::inFlight));
+        all.add(gauge(
+                "berth_generation",
+                "The generation that serves, or 0",
+                apps,
+                app -> Objects.requireNonNullElse(app.generation(), 0)));
+        all.add(gauge("berth_requests_in_flight", "Requests that have not ended", apps, AppStatus::requests));
         all.add(gauge("berth_sessions", "HTTP sessions in memory", apps, AppStatus::sessions));
         all.add(loaders(retired, Verdict.RETAINED));
         all.add(loaders(retired, Verdict.PENDING));
@@ -93,7 +98,7 @@ final class Metrics {
         return gauge.build();
     }
 
-    private static GaugeSnapshot loaders(List<Retired> retired, Verdict verdict) {
+    private static GaugeSnapshot loaders(List<RetiredLoader> retired, Verdict verdict) {
         long count = retired.stream().filter(each -> each.verdict() == verdict).count();
         return GaugeSnapshot.builder()
                 .name("berth_loaders_" + verdict)

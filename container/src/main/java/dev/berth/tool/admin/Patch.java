@@ -6,15 +6,16 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 import dev.berth.core.config.Agent;
 import dev.berth.core.config.AppName;
+import dev.berth.core.config.Problem;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.loading.AppLoader;
+import dev.berth.core.loading.ClassVersion;
 import dev.berth.tool.admin.Reports.Outcome;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.ClassDefinition;
 import java.lang.instrument.IllegalClassFormatException;
 import java.lang.instrument.UnmodifiableClassException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -96,12 +97,10 @@ final class Patch {
         } catch (RuntimeException e) {
             throw new Refusal(file + " is no class file that Berth can read.", "Nothing was patched.");
         }
-        int java = ByteBuffer.wrap(bytes).getChar(6) - 44;
-        int running = Runtime.version().feature();
-        if (java > running) {
-            throw new Refusal(
-                    name + " needs Java " + java + " and this is Java " + running + ".",
-                    "Nothing was patched. Compile with --release " + running + ".");
+        ClassVersion version = ClassVersion.of(bytes);
+        if (version.isTooNew()) {
+            Problem problem = version.tooNew(name, "");
+            throw new Refusal(problem.what(), "Nothing was patched. " + problem.action());
         }
         if (classes.put(name, bytes) != null) {
             throw new Refusal(name + " is in the patch twice.", "Nothing was patched.");

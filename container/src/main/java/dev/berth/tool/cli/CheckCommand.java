@@ -1,14 +1,15 @@
 package dev.berth.tool.cli;
 
+import dev.berth.Features;
 import dev.berth.core.config.AppName;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Settings;
+import dev.berth.core.config.SettingsFile;
 import dev.berth.core.config.Words;
 import dev.berth.core.deploy.Container;
-import dev.berth.core.deploy.KnownSettings;
-import dev.berth.core.verdict.UnloadSettings;
-import dev.berth.feature.naming.Naming;
+import dev.berth.core.extension.Feature;
+import dev.berth.core.verdict.RetiredLoader;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.net.CookieManager;
@@ -23,11 +24,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
 import org.eclipse.jetty.util.URIUtil;
 import picocli.CommandLine.Command;
@@ -41,6 +46,7 @@ import picocli.CommandLine.TypeConversionException;
 @Command(name = "check", description = "Tells whether an app unloads. Needs no server.")
 final class CheckCommand implements Callable<Integer> {
     private static final int ANSWER_SECONDS = 60;
+    private static final Pattern POOL_URL = Pattern.compile("datasource\\.(.+)\\.url");
 
     @Parameters(paramLabel = "FILE|DIR", description = "A WAR, or a directory laid out like one.")
     private Path source = Path.of("");
@@ -64,6 +70,7 @@ final class CheckCommand implements Callable<Integer> {
     @Mixin
     private final HomeOption home = new HomeOption();
 
+    private final List<Feature> features = Features.all();
     private volatile boolean finished;
 
     /** The status is 0 where no whole answer came. */
@@ -101,7 +108,7 @@ final class CheckCommand implements Callable<Integer> {
         }
         Home scratch = new Home(Files.createTempDirectory("berth-check-"));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> clearAway(scratch)));
-        try (Container container = Container.open(furnish(scratch), settings(scratch))) {
+        try (Container container = new Container(prepareHome(scratch), settings(scratch), features)) {
             return check(container, out) ? 0 : 1;
         } finally {
             finished = true;
@@ -121,8 +128,7 @@ final class CheckCommand implements Callable<Integer> {
         for (URI path : paths.isEmpty() ? List.of(URI.create("/")) : paths) {
             answers.add(new Answer(path.toString(), get(client, URI.create(base.replaceFirst("/$", "") + path))));
         }
-        container.undeploy(app());
-        LeakReport report = LeakReport.await(container::retired, app());
+        LeakReport report = new LeakReport(undeployAndAwaitVerdict(container));
         boolean cured = !report.retired().cures().isEmpty();
         boolean passed = report.unloaded() && answers.stream().noneMatch(Answer::failed) && !(strict && cured);
         if (json) {
@@ -134,6 +140,23 @@ final class CheckCommand implements Callable<Integer> {
             out.println(passed ? "passed" : "failed: " + reason(report, answers));
         }
         return passed;
+    }
+
+    /** A verdict comes within a bounded time. */
+    private RetiredLoader undeployAndAwaitVerdict(Container container) throws Refusal {
+        Integer generation = container.apps().get(0).generation();
+        CompletableFuture<RetiredLoader> verdict = new CompletableFuture<>();
+        container.onEvent(event -> {
+            if (event.kind().isVerdict()
+                    && event.app().equals(app())
+                    && Objects.equals(event.generation(), generation)) {
+                container.retired().stream()
+                        .filter(each -> each.name().equals(app() + "#" + generation))
+                        .forEach(verdict::complete);
+            }
+        });
+        container.undeploy(app());
+        return verdict.join();
     }
 
     private static String reason(LeakReport report, List<Answer> answers) {
@@ -155,11 +178,10 @@ final class CheckCommand implements Callable<Integer> {
 
     /** The name that the drop would have in deploy/, which decides its path and its settings. */
     private String app() {
-        String file = String.valueOf(source.toAbsolutePath().normalize().getFileName());
-        return file.replaceFirst("(?i)\\.war$", "").replaceFirst("##.*", "");
+        return AppName.ofFile(String.valueOf(source.toAbsolutePath().normalize().getFileName()));
     }
 
-    private Home furnish(Home scratch) throws IOException, Refusal {
+    private Home prepareHome(Home scratch) throws IOException, Refusal {
         Files.createDirectories(scratch.deploy());
         if (Files.isDirectory(home.get().lib())) {
             FileUtils.copyDirectory(home.get().lib().toFile(), scratch.lib().toFile());
@@ -178,7 +200,13 @@ final class CheckCommand implements Callable<Integer> {
 
     /** The app's code is about to run with these, and may write to whatever they name. */
     private void announceSettings(Path file) throws Refusal {
-        List<String> pools = Naming.poolsOf(app(), Settings.ofApp(home.get(), app(), KnownSettings.APP));
+        // Only for its check: a broken file is refused before anything is announced.
+        var unused = Settings.ofApp(home.get(), app(), Container.appSettings(features));
+        List<String> pools = SettingsFile.read(file).keySet().stream()
+                .map(POOL_URL::matcher)
+                .filter(Matcher::matches)
+                .map(key -> key.group(1))
+                .toList();
         String opened =
                 pools.isEmpty() ? "no pool" : Words.count(pools.size(), "pool") + ": " + String.join(", ", pools);
         System.err.println(Words.plain("The check uses " + file + ", and will open " + opened + "."));
@@ -186,9 +214,9 @@ final class CheckCommand implements Callable<Integer> {
 
     /** Of the server's settings only those of unloading carry over, so that a check touches no port or database. */
     private Settings settings(Home scratch) throws Refusal {
-        Map<String, String> flags = new HashMap<>(UnloadSettings.chosenIn(home.get()));
+        Map<String, String> flags = new HashMap<>(LeakReport.unloadingSettings(home.get()));
         flags.putAll(Map.of("port", "0", "drain-time", "5s"));
-        return Settings.ofServer(scratch, Container.serverSettings(), flags, Map.of());
+        return Settings.ofServer(scratch, Container.serverSettings(features), flags, Map.of());
     }
 
     /** An app that calls System.exit(0) must not pass for that. */

@@ -2,8 +2,10 @@ package dev.berth.tool.cli;
 
 import static java.util.Map.entry;
 
+import dev.berth.Features;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Words;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine;
@@ -25,7 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "A servlet container whose redeploys lose nothing, and whose old code is provably gone.",
         footer = "%nExit status: 0 done, 1 the thing failed or leaked, 2 wrong use.")
 final class Commands {
-    private static final List<Map.Entry<String, Class<?>>> ALL = List.of(
+    private static final List<Map.Entry<String, Class<?>>> OWN = List.of(
             entry("serve", ServeOptions.class),
             entry("status", StatusCommand.class),
             entry("deploy", DeployCommand.class),
@@ -40,7 +42,6 @@ final class Commands {
             entry("console", ConsoleCommand.class),
             entry("check", CheckCommand.class),
             entry("run", RunCommand.class),
-            entry("user", UserCommand.class),
             entry("completion", CompletionCommand.class));
 
     private Commands() {}
@@ -57,8 +58,10 @@ final class Commands {
 
     /** Building a command's model takes reflection and time, so all are built only to list them. */
     private static List<Map.Entry<String, Class<?>>> needed(String name) {
-        var named = ALL.stream().filter(each -> each.getKey().equals(name)).toList();
-        return named.isEmpty() || name.equals("completion") ? ALL : named;
+        List<Map.Entry<String, Class<?>>> all = new ArrayList<>(OWN);
+        Features.all().forEach(feature -> all.addAll(feature.commands().entrySet()));
+        var named = all.stream().filter(each -> each.getKey().equals(name)).toList();
+        return named.isEmpty() || name.equals("completion") ? all : named;
     }
 
     private static int wrongUse(ParameterException wrong) {

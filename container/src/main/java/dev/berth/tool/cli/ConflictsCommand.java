@@ -2,8 +2,8 @@ package dev.berth.tool.cli;
 
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Words;
+import dev.berth.core.loading.Conflict;
 import dev.berth.tool.admin.Reports.Conflicts;
-import dev.berth.tool.admin.Reports.Pair;
 import dev.berth.tool.cli.ApiClient.Answer;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ final class ConflictsCommand extends ApiCommand<Conflicts> {
         if (report.conflicts().isEmpty()) {
             out.line(app + " has no duplicate class.");
         }
-        for (Pair pair : report.conflicts()) {
+        for (Conflict pair : report.conflicts()) {
             Set<String> differing = Set.copyOf(pair.differing());
             out.line(
                     pair.winner() + " (" + pair.winnerLoader() + ") wins over " + pair.shadowed() + " ("

@@ -1,5 +1,6 @@
 package dev.berth.tool.cli;
 
+import dev.berth.core.config.AppName;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.watch.DropFolder;
 import dev.berth.tool.admin.Reports.Outcome;
@@ -81,8 +82,7 @@ final class DeployCommand extends ActionCommand {
         if (name == null && fileName.isEmpty()) {
             throw new ParameterException(commandLine(), "The source has no name, so give one with --name");
         }
-        String app =
-                (name == null ? fileName : name).replaceFirst("(?i)\\.war$", "").replaceFirst("##[^/\\\\]*$", "");
+        String app = AppName.ofFile(name == null ? fileName : name);
         DropFolder.checkName(app);
         return app;
     }

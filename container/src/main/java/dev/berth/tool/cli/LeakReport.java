@@ -1,36 +1,40 @@
 package dev.berth.tool.cli;
 
 import com.google.gson.GsonBuilder;
+import dev.berth.core.config.Home;
+import dev.berth.core.config.Refusal;
+import dev.berth.core.config.Settings;
+import dev.berth.core.config.SettingsFile;
 import dev.berth.core.config.Words;
 import dev.berth.core.verdict.AppliedCure;
-import dev.berth.core.verdict.Retired;
+import dev.berth.core.verdict.RetiredLoader;
 import dev.berth.core.verdict.Verdict;
 import java.io.PrintStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Supplier;
 
 /** What the two commands that need no server say about a loader. */
-record LeakReport(Retired retired) {
+record LeakReport(RetiredLoader retired) {
     /** The report repeats the log's news, so the log keeps to failures. Call this before anything logs. */
     static void quietenLog() {
         System.setProperty("org.slf4j.simpleLogger.log.berth", "error");
     }
 
-    /** Waits for the verdict on the app's latest generation, which the unloader gives within a bounded time. */
-    static LeakReport await(Supplier<List<Retired>> retired, String app) throws InterruptedException {
-        while (true) {
-            Optional<Retired> latest = retired.get().stream()
-                    .filter(each -> each.app().equals(app))
-                    .reduce((earlier, later) -> later);
-            if (latest.isPresent() && latest.get().verdict() != Verdict.PENDING) {
-                return new LeakReport(latest.get());
+    /** What the home's file and the environment say of cures and verdicts, as flags. Other settings are not read. */
+    static Map<String, String> unloadingSettings(Home home) throws Refusal {
+        List<String> keys = List.of("cures-off", "cure-time", "verdict-time");
+        Map<String, String> chosen = new HashMap<>(SettingsFile.read(home.settings()));
+        chosen.keySet().retainAll(keys);
+        for (String key : keys) {
+            String variable = System.getenv(Settings.variableOf(key));
+            if (variable != null) {
+                chosen.put(key, variable.strip());
             }
-            Thread.sleep(20);
         }
+        return chosen;
     }
 
     boolean unloaded() {
@@ -46,7 +50,7 @@ record LeakReport(Retired retired) {
         String classes = Words.count(retired.classes(), "class");
         lines.add(retired.name() + " " + retired.verdict() + ": " + (unloaded() ? "" : retired.holder() + "; ")
                 + classes);
-        retired.chain().forEach(line -> lines.add("  " + line));
+        retired.markedChain().forEach(line -> lines.add("  " + line));
         lines.add("  " + retired.advice());
         lines.stream().filter(line -> !line.isBlank()).map(Words::plain).forEach(out::println);
     }
@@ -58,7 +62,7 @@ record LeakReport(Retired retired) {
         fields.put("classes", retired.classes());
         fields.put("cures", retired.cures());
         fields.put("holder", retired.holder());
-        fields.put("chain", retired.chain());
+        fields.put("chain", retired.markedChain());
         fields.put("advice", retired.advice());
         out.println(new GsonBuilder().disableHtmlEscaping().create().toJson(fields));
     }

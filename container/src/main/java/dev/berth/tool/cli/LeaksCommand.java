@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.berth.core.config.Refusal;
-import dev.berth.core.verdict.Retired;
+import dev.berth.core.verdict.Chain;
+import dev.berth.core.verdict.RetiredLoader;
 import dev.berth.tool.admin.Reports.Leaks;
-import dev.berth.tool.admin.Reports.RetiredLoader;
 import dev.berth.tool.cli.ApiClient.Answer;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +44,7 @@ final class LeaksCommand extends ApiCommand<Leaks> {
         out.line(names + " retained: " + leak.holder(), Terminal.BOLD);
         for (int i = 0; i < leak.chain().size(); i++) {
             boolean culprit = Objects.equals(leak.culprit(), i);
-            out.line("  " + leak.chain().get(i) + (culprit ? Retired.MARK : ""), culprit ? Terminal.RED : "");
+            out.line("  " + leak.chain().get(i) + (culprit ? Chain.MARK : ""), culprit ? Terminal.RED : "");
         }
         out.line("  " + leak.advice());
         out.line("");

@@ -1,30 +1,30 @@
 package dev.berth.tool.cli;
 
 import dev.berth.core.config.Refusal;
-import dev.berth.tool.admin.Reports.Loader;
+import dev.berth.core.verdict.LoaderNode;
 import dev.berth.tool.cli.ApiClient.Answer;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 
 @Command(name = "loaders", description = "Show the tree of class loaders, retained ones included.")
-final class LoadersCommand extends ApiCommand<Loader> {
+final class LoadersCommand extends ApiCommand<LoaderNode> {
     @Override
-    Answer<Loader> ask(ApiClient api) throws Refusal {
-        return api.get(Loader.class, "loaders");
+    Answer<LoaderNode> ask(ApiClient api) throws Refusal {
+        return api.get(LoaderNode.class, "loaders");
     }
 
     @Override
-    void show(Loader bootstrap, Terminal out) {
+    void show(LoaderNode bootstrap, Terminal out) {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("LOADER", "STATE", "CLASSES", "CLASS PATH"));
         add(bootstrap, "", "", rows);
         out.table(rows);
     }
 
-    private static void add(Loader loader, String branch, String indent, List<List<String>> rows) {
+    private static void add(LoaderNode loader, String branch, String indent, List<List<String>> rows) {
         List<String> path = loader.classPath();
-        List<Loader> children = loader.children();
+        List<LoaderNode> children = loader.children();
         String first = path.isEmpty() ? "" : path.get(0);
         rows.add(List.of(branch + loader.name(), loader.state(), String.valueOf(loader.classes()), first));
         path.stream()

@@ -1,11 +1,13 @@
 package dev.berth.tool.cli;
 
+import dev.berth.Features;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Settings;
-import dev.berth.core.verdict.Program;
-import dev.berth.core.verdict.UnloadSettings;
-import dev.berth.core.verdict.Unloader;
+import dev.berth.core.deploy.Container;
+import dev.berth.core.extension.Feature;
+import dev.berth.core.verdict.RetiredLoader;
+import dev.berth.core.verdict.Verdicts;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -60,9 +63,13 @@ final class RunCommand implements Callable<Integer> {
         int count = arguments.size();
         boolean endsInHome = count >= 2 && arguments.get(count - 2).equals("--home");
         Home chosen = endsInHome ? new Home(Path.of(arguments.get(count - 1))) : home.get();
-        try (Unloader unloader = new Unloader(settings(chosen))) {
-            int status = Program.run(unloader, urls(), mainClass, arguments.subList(0, endsInHome ? count - 2 : count));
-            LeakReport report = LeakReport.await(unloader::retired, "program");
+        List<Feature> features = Features.all();
+        Settings settings = settings(chosen, features);
+        CompletableFuture<RetiredLoader> verdict = new CompletableFuture<>();
+        try (Verdicts verdicts =
+                new Verdicts(settings, Container.leakDetector(features, settings), verdict::complete)) {
+            int status = Program.run(verdicts, urls(), mainClass, arguments.subList(0, endsInHome ? count - 2 : count));
+            LeakReport report = new LeakReport(verdict.join());
             if (json) {
                 report.printJson(out, Map.of("exit", status));
             } else {
@@ -76,8 +83,12 @@ final class RunCommand implements Callable<Integer> {
     }
 
     /** The home's file has other settings too, so the chosen ones are passed as flags to a home without a file. */
-    private static Settings settings(Home home) throws Refusal {
-        return Settings.ofServer(new Home(home.work()), UnloadSettings.SERVER, UnloadSettings.chosenIn(home), Map.of());
+    private static Settings settings(Home home, List<Feature> features) throws Refusal {
+        return Settings.ofServer(
+                new Home(home.work()),
+                Container.serverSettings(features),
+                LeakReport.unloadingSettings(home),
+                Map.of());
     }
 
     private List<URL> urls() throws Refusal, IOException {

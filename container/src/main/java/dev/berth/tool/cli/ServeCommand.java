@@ -1,5 +1,7 @@
 package dev.berth.tool.cli;
 
+import dev.berth.Features;
+import dev.berth.core.config.DaemonThreads;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
@@ -7,6 +9,7 @@ import dev.berth.core.config.Setting;
 import dev.berth.core.config.Settings;
 import dev.berth.core.config.Words;
 import dev.berth.core.deploy.Container;
+import dev.berth.core.extension.Feature;
 import dev.berth.tool.admin.AdminServer;
 import dev.berth.tool.admin.AdminSettings;
 import java.util.ArrayList;
@@ -22,7 +25,8 @@ final class ServeCommand {
     private ServeCommand() {}
 
     static int run(Home home, Map<String, String> flags) {
-        List<Setting<?>> known = new ArrayList<>(Container.serverSettings());
+        List<Feature> features = Features.all();
+        List<Setting<?>> known = new ArrayList<>(Container.serverSettings(features));
         known.addAll(AdminSettings.SERVER);
         Settings settings;
         try {
@@ -31,15 +35,15 @@ final class ServeCommand {
             return refuse(refusal, 2);
         }
         try {
-            serve(home, settings);
+            serve(home, settings, features);
             return 0;
         } catch (Refusal refusal) {
             return refuse(refusal, 1);
         }
     }
 
-    private static void serve(Home home, Settings settings) throws Refusal {
-        Container container = Container.open(home, settings);
+    private static void serve(Home home, Settings settings, List<Feature> features) throws Refusal {
+        Container container = new Container(home, settings, features);
         try (AdminServer admin = AdminServer.open(container, home, settings)) {
             CompletableFuture<Void> signal = Signals.toEnd();
             // For an app that calls System.exit.
@@ -48,9 +52,7 @@ final class ServeCommand {
             Log.info("the admin port is " + admin.uri() + "; berth console prints a link to its page");
             container.start();
             admin.start();
-            Thread announcer = new Thread(() -> announce(container), "berth-ready");
-            announcer.setDaemon(true);
-            announcer.start();
+            DaemonThreads.start("berth-ready", () -> announce(container));
             signal.join();
             Log.info("Berth is stopping; its apps drain first");
             container.close();
@@ -63,7 +65,7 @@ final class ServeCommand {
         Log.info(
                 "ready",
                 container.apps().stream()
-                        .filter(app -> app.generation() > 0)
+                        .filter(app -> app.generation() != null)
                         .limit(MOST_LINKS)
                         .map(app -> app.path().equals("/")
                                 ? ""

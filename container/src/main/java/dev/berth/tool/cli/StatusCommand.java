@@ -2,9 +2,10 @@ package dev.berth.tool.cli;
 
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Words;
+import dev.berth.core.deploy.AppStatus;
 import dev.berth.core.verdict.AppliedCure;
-import dev.berth.tool.admin.Reports.App;
-import dev.berth.tool.admin.Reports.RetiredLoader;
+import dev.berth.core.verdict.RetiredLoader;
+import dev.berth.core.verdict.Verdict;
 import dev.berth.tool.admin.Reports.Status;
 import dev.berth.tool.cli.ApiClient.Answer;
 import java.util.ArrayList;
@@ -31,7 +32,7 @@ final class StatusCommand extends ApiCommand<Status> {
             status.apps().forEach(app -> rows.add(row(app)));
             out.table(rows);
         }
-        for (App app : status.apps()) {
+        for (AppStatus app : status.apps()) {
             if (app.problem() != null) {
                 out.line("");
                 out.line(app.name() + ": the latest version was refused. " + app.problem(), Terminal.RED);
@@ -46,7 +47,7 @@ final class StatusCommand extends ApiCommand<Status> {
         }
     }
 
-    private static List<String> row(App app) {
+    private static List<String> row(AppStatus app) {
         List<String> notes = new ArrayList<>();
         if (app.starting() != null) {
             notes.add("#" + app.starting() + " is starting");
@@ -74,8 +75,8 @@ final class StatusCommand extends ApiCommand<Status> {
         rows.add(List.of("RETIRED", "VERDICT", "CLASSES", "NOTES"));
         for (int i = 0; i < retired.size(); i++) {
             RetiredLoader each = retired.get(i);
-            if (!each.verdict().equals("unloaded") || i >= retired.size() - UNLOADED_SHOWN) {
-                rows.add(List.of(each.name(), each.verdict(), String.valueOf(each.classes()), notes(each)));
+            if (each.verdict() != Verdict.UNLOADED || i >= retired.size() - UNLOADED_SHOWN) {
+                rows.add(List.of(each.name(), each.verdict().toString(), String.valueOf(each.classes()), notes(each)));
             }
         }
         out.table(rows);
@@ -86,7 +87,7 @@ final class StatusCommand extends ApiCommand<Status> {
     }
 
     private static String notes(RetiredLoader retired) {
-        if (retired.verdict().equals("retained")) {
+        if (retired.verdict() == Verdict.RETAINED) {
             return retired.holder() + "; see berth leaks";
         }
         List<String> cures =

@@ -3,9 +3,11 @@ package dev.berth.core.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.e2e.Berth;
+import dev.berth.e2e.Gate;
 import dev.berth.e2e.Load;
 import dev.berth.e2e.TestApp;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,6 +42,27 @@ class SharedLibraryIT {
             }
             berth.awaitLog("shared#1 unloaded");
             berth.await(() -> assertThat(berth.unloaded("lib.Lib")).isEqualTo(1));
+        }
+    }
+
+    @Test
+    void theOldSharedLoaderStaysOpenUntilTheLastGenerationBelowItHasDrained(@TempDir Path home) throws Exception {
+        try (Berth berth = new Berth(home).settings("quiet-time=100ms", "drain-time=1h")) {
+            Gate gate = new Gate(berth);
+            berth.lib("lib.jar", library("old"))
+                    .drop("quick", TestApp.version("v1"))
+                    .drop("slow", user().servlet("Slow", "/slow", gate.code() + "out.print(lib.Lib.word());"))
+                    .start();
+            var answer = CompletableFuture.supplyAsync(() -> berth.text("/slow/slow"), job -> new Thread(job).start());
+            gate.awaitReached();
+
+            berth.lib("lib.jar", library("new")).awaitLog("slow#2 serving", "quick#1 unloaded");
+            assertThat(berth.cli("loaders").out()).containsPattern("shared#1 +draining");
+            gate.open();
+
+            assertThat(answer.get()).isEqualTo("old");
+            berth.awaitLog("shared#1 unloaded");
+            assertThat(berth.log()).doesNotContain("retained");
         }
     }
 

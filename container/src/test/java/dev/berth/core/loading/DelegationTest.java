@@ -156,12 +156,13 @@ class DelegationTest {
 
         Copy winner = new Copy("shop#1", "WEB-INF/classes");
         List<String> which = List.of("lib.Which");
-        assertThat(conflicts.get(0).winner().loader()).isEqualTo("application");
+        assertThat(conflicts.get(0).winnerLoader()).isEqualTo("application");
         assertThat(conflicts.get(0).differing()).containsExactly("jakarta.servlet.Servlet");
         assertThat(conflicts.subList(1, conflicts.size()))
                 .containsExactly(
-                        new Conflict(winner, new Copy("shop#1", "WEB-INF/lib/same.jar"), which, List.of()),
-                        new Conflict(winner, new Copy("shared#1", "other.jar"), which, which));
+                        new Conflict(
+                                winner.source(), winner.loader(), "WEB-INF/lib/same.jar", "shop#1", which, List.of()),
+                        new Conflict(winner.source(), winner.loader(), "other.jar", "shared#1", which, which));
         assertThat(app.classCount()).isZero();
     }
 }

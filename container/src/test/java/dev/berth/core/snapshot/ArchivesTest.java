@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.berth.core.config.Refusal;
 import dev.berth.core.watch.FileNames;
+import dev.berth.e2e.Prerequisites;
 import dev.berth.e2e.TestApp;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -99,7 +99,7 @@ class ArchivesTest extends OpenStore {
     @ParameterizedTest
     @CsvSource({"UTF-8, cafe\u0301.txt, false", "IBM437, caf\u00e9.txt, false", "windows-1252, caf\u00e9.txt, true"})
     void accentsAsMacOsWindowsAndWinZipWriteThem(String encoding, String name, boolean extraField) throws Exception {
-        assumeTrue(FileNames.canSpell(name), "the locale cannot spell accents");
+        Prerequisites.require(FileNames.canSpell(name), "the locale cannot spell accents");
         byte[] war = pack(Map.of(name, new byte[1]), zip -> {
             zip.setEncoding(encoding);
             zip.setUseLanguageEncodingFlag(false);

@@ -4,70 +4,85 @@ import dev.berth.core.config.Home;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Setting;
 import dev.berth.core.config.Settings;
-import dev.berth.core.watch.WatchSettings;
+import dev.berth.core.deploy.Container;
+import dev.berth.core.extension.Feature;
+import dev.berth.core.routing.WebServer;
 import dev.berth.e2e.Berth;
 import dev.berth.e2e.TestApp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A store in a home of its own, with one app, shop. */
-abstract class OpenStore {
+/** A store in a home of its own, with one app, shop. It has no feature unless a subclass names one. */
+public abstract class OpenStore {
     @TempDir
-    Path home;
+    protected Path home;
 
-    SnapshotStore store;
+    protected SnapshotStore store;
+    private Feature feature;
+    private Root.Factory roots;
     private int generation;
 
+    protected Feature newFeature() {
+        return new Feature() {};
+    }
+
     @BeforeEach
-    void open() throws Refusal {
-        store = SnapshotStore.open(new Home(home), settings(Map.of()));
+    protected void open() throws IOException, Refusal {
+        open(Map.of());
+    }
+
+    private void open(Map<String, String> flags) throws IOException, Refusal {
+        feature = newFeature();
+        store = SnapshotStore.open(new Home(home), settings(flags), feature::stage);
+        feature.open(new Home(home), settings(flags), new WebServer(Settings.defaults()));
+        roots = feature.roots().orElse(new TemporaryRoots(store));
     }
 
     @AfterEach
-    void close() {
+    protected void close() {
+        feature.close();
         store.close();
     }
 
-    /** As after a kill: no root is retired. */
-    void reopen(Map<String, String> flags) throws Refusal {
-        store.close();
-        store = SnapshotStore.open(new Home(home), settings(flags));
+    /** As after a kill: no root is closed. */
+    protected void reopen(Map<String, String> flags) throws IOException, Refusal {
+        close();
+        open(flags);
     }
 
-    Settings settings(Map<String, String> flags) throws Refusal {
-        List<Setting<?>> known = Stream.of(SnapshotSettings.SERVER, SnapshotSettings.APP, WatchSettings.APP)
-                .flatMap(List::stream)
-                .toList();
+    protected Settings settings(Map<String, String> flags) throws Refusal {
+        List<Setting<?>> known = new ArrayList<>(Container.serverSettings(List.of(feature)));
+        known.addAll(Container.appSettings(List.of(feature)));
         return Settings.ofServer(new Home(home), known, flags, Map.of());
     }
 
-    Snapshot take(TestApp app) throws IOException, Refusal {
+    protected Snapshot take(TestApp app) throws IOException, Refusal {
         return take(app.zip());
     }
 
-    Snapshot take(byte[] war) throws IOException, Refusal {
+    protected Snapshot take(byte[] war) throws IOException, Refusal {
         return take(Files.write(home.resolve("deploy/shop.war"), war));
     }
 
-    Snapshot take(Path drop) throws Refusal {
+    protected Snapshot take(Path drop) throws Refusal {
         return store.take("shop", drop, Settings.defaults());
     }
 
-    Root root(Snapshot snapshot) throws Refusal {
-        return store.newRoot("shop", ++generation, snapshot);
+    protected Root root(Snapshot snapshot) throws IOException {
+        return roots.create("shop", ++generation, snapshot);
     }
 
-    static void await(ThrowingRunnable assertion) {
+    protected static void await(ThrowingRunnable assertion) {
         Awaitility.await()
                 .atMost(Berth.PATIENCE)
                 .pollInterval(Duration.ofMillis(10))

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SettlingTest {
+class DebouncerTest {
     private static final long HOUR = 3_600_000;
 
     @TempDir

@@ -293,10 +293,9 @@ class WatcherTest implements Watcher.Listener {
         watcher.pause("shop");
         Path war = put("deploy/shop.war", WAR);
         awaitALook();
-        assertThat(watcher.resume("shop")).map(Drop::path).contains(war);
-        assertThat(watcher.current("shop"))
-                .map(Drop::touched)
-                .contains(FileStamp.of(war).mtime());
+        Drop drop = watcher.resume("shop").orElseThrow();
+        assertThat(drop.path()).isEqualTo(war);
+        assertThat(drop.touched()).isEqualTo(FileStamp.of(war).mtime());
         awaitALook();
         assertThat(heard).noneMatch(line -> line.contains("shop"));
     }

@@ -50,23 +50,23 @@ class BystandersIT {
                         + java.sql.DriverManager.drivers().count() + " " + NAMES.values();
             }"""));
 
-    private static ForkedJvm ward;
+    private static ForkedJvm jvm;
 
     @BeforeAll
     static void start(@TempDir Path home) throws Exception {
-        ward = new ForkedJvm(home, "-XX:+UseSerialGC", "verdict-time=3s");
-        ward.load("shared#1", "", List.of(ward.jar(LIBRARY)));
+        jvm = new ForkedJvm(home, "-XX:+UseSerialGC", "verdict-time=3s");
+        jvm.load("shared#1", "", List.of(jvm.jar(LIBRARY)));
     }
 
     @AfterAll
     static void end() {
-        ward.close();
+        jvm.close();
     }
 
     private static void start(String loader, String type, String start, String members) throws Exception {
         TestApp app = new TestApp().against(LIBRARY).source(ForkedJvm.source(type, start, members));
-        ward.load(loader, "shared#1", List.of(ward.jar(app)));
-        ward.call(loader, type, "start");
+        jvm.load(loader, "shared#1", List.of(jvm.jar(app)));
+        jvm.call(loader, type, "start");
     }
 
     @Test
@@ -77,12 +77,12 @@ class BystandersIT {
                 Lib.NAMES.put(Lazy.class, "evicted");
                 own.submit(() -> {}).get();""", "static ExecutorService own = Executors.newCachedThreadPool();");
 
-        ward.retire("lazy#1");
+        jvm.retire("lazy#1");
 
-        assertThat(ward.await("lazy#1", Verdict.UNLOADED).cures())
+        assertThat(jvm.await("lazy#1", Verdict.UNLOADED).cures())
                 .filteredOn(cured -> cured.cure().equals("executors"))
                 .hasSize(1);
-        assertThat(ward.call("shared#1", "Lib", "check")).isEqualTo("true the library's true 1 [kept]");
+        assertThat(jvm.call("shared#1", "Lib", "check")).isEqualTo("true the library's true 1 [kept]");
     }
 
     @Test
@@ -92,10 +92,10 @@ class BystandersIT {
                 public static String check() throws Exception { return pool.submit(() -> "runs").get(); }""");
         start("caller#1", "Caller", "Lib.listener.execute(Thread::yield); Lib.listener = null;", "");
 
-        ward.retire("caller#1");
+        jvm.retire("caller#1");
 
-        ward.await("caller#1", Verdict.UNLOADED);
-        assertThat(ward.call("other#1", "Other", "check")).isEqualTo("runs");
+        jvm.await("caller#1", Verdict.UNLOADED);
+        assertThat(jvm.call("other#1", "Other", "check")).isEqualTo("runs");
     }
 
     @Test
@@ -124,11 +124,11 @@ class BystandersIT {
         start("shop#1", "Shop", start, members);
         start("shop#2", "Shop", start, members);
 
-        ward.retire("shop#1");
+        jvm.retire("shop#1");
 
-        ward.await("shop#1", Verdict.UNLOADED);
-        assertThat(ward.call("shop#2", "Shop", "check")).isEqualTo("[true, true, true, true, true, true]");
-        assertThat(ward.log()).contains("still printed");
+        jvm.await("shop#1", Verdict.UNLOADED);
+        assertThat(jvm.call("shop#2", "Shop", "check")).isEqualTo("[true, true, true, true, true, true]");
+        assertThat(jvm.log()).contains("still printed");
     }
 
     @Test
@@ -140,10 +140,10 @@ class BystandersIT {
         start("first#1", "Cookies", start, members);
         start("second#1", "Cookies", start, members);
 
-        ward.retire("second#1");
+        jvm.retire("second#1");
 
-        ward.await("second#1", Verdict.UNLOADED);
-        assertThat(ward.call("first#1", "Cookies", "check")).isEqualTo("true");
+        jvm.await("second#1", Verdict.UNLOADED);
+        assertThat(jvm.call("first#1", "Cookies", "check")).isEqualTo("true");
     }
 
     @Test
@@ -151,10 +151,10 @@ class BystandersIT {
         start("held#1", "Held", """
                 Cleaner.create().register(Lib.kept = new Object(), () -> System.err.println("freed too soon"));""", "");
 
-        ward.retire("held#1");
+        jvm.retire("held#1");
 
-        ward.await("held#1", Verdict.RETAINED);
-        assertThat(ward.log()).doesNotContain("freed too soon");
+        jvm.await("held#1", Verdict.RETAINED);
+        assertThat(jvm.log()).doesNotContain("freed too soon");
     }
 
     @Test
@@ -173,11 +173,11 @@ class BystandersIT {
                 }""",
                 "static ExecutorService first = Executors.newFixedThreadPool(1), second = Executors.newFixedThreadPool(1);");
 
-        ward.retire("busy#1");
+        jvm.retire("busy#1");
 
-        assertThat(ward.await("busy#1", Verdict.UNLOADED).cures())
+        assertThat(jvm.await("busy#1", Verdict.UNLOADED).cures())
                 .extracting(AppliedCure::action)
                 .noneMatch(action -> action.contains("dropping"));
-        assertThat(ward.log()).contains("finished 20");
+        assertThat(jvm.log()).contains("finished 20");
     }
 }

@@ -3,7 +3,7 @@ package dev.berth.feature.leaks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.core.verdict.AppliedCure;
-import dev.berth.core.verdict.Retired;
+import dev.berth.core.verdict.RetiredLoader;
 import dev.berth.core.verdict.Verdict;
 import dev.berth.e2e.Published;
 import dev.berth.e2e.TestApp;
@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each leak in two JVMs: one with the cures off, and one with them on. */
 class CuresIT {
-    private static final Map<Leak, Retired> UNCURED = new HashMap<>();
+    private static final Map<Leak, RetiredLoader> UNCURED = new HashMap<>();
 
     private static ForkedJvm on;
 
@@ -57,18 +57,18 @@ class CuresIT {
         leak(on, library, apps, published);
     }
 
-    private static void leak(ForkedJvm ward, TestApp library, TestApp apps, List<Path> published) throws Exception {
-        List<Path> shared = new ArrayList<>(List.of(ward.jar(library)));
-        List<Path> bundled = new ArrayList<>(List.of(ward.jar(apps)));
+    private static void leak(ForkedJvm jvm, TestApp library, TestApp apps, List<Path> published) throws Exception {
+        List<Path> shared = new ArrayList<>(List.of(jvm.jar(library)));
+        List<Path> bundled = new ArrayList<>(List.of(jvm.jar(apps)));
         published.forEach(jar -> (jar.getFileName().toString().matches("(quartz|okio).*") ? bundled : shared).add(jar));
-        ward.load("shared#1", "", shared);
-        ward.call("shared#1", "Lib", "start");
+        jvm.load("shared#1", "", shared);
+        jvm.call("shared#1", "Lib", "start");
         for (Leak leak : leaks()) {
-            ward.load(leak.loader(), "shared#1", bundled);
-            ward.call(leak.loader(), leak.name(), "start");
+            jvm.load(leak.loader(), "shared#1", bundled);
+            jvm.call(leak.loader(), leak.name(), "start");
         }
         for (Leak leak : leaks()) {
-            ward.retire(leak.loader());
+            jvm.retire(leak.loader());
         }
     }
 
@@ -80,7 +80,7 @@ class CuresIT {
     @ParameterizedTest
     @MethodSource("leaks")
     void leaksWithTheCureOff(Leak leak) {
-        Retired report = UNCURED.get(leak);
+        RetiredLoader report = UNCURED.get(leak);
 
         assertThat(report.verdict()).isEqualTo(Verdict.RETAINED);
         assertThat(report.holder() + "\n" + String.join("\n", report.chain())).contains(leak.holder());
@@ -90,7 +90,7 @@ class CuresIT {
     @ParameterizedTest
     @MethodSource("leaks")
     void unloadsWithTheCureOn(Leak leak) throws Exception {
-        Retired report = on.await(leak.loader(), Verdict.UNLOADED);
+        RetiredLoader report = on.await(leak.loader(), Verdict.UNLOADED);
 
         on.await(() -> assertThat(on.unloaded(leak.name())).isOne());
         // Any retirement makes the request thread drop its thread-locals, so another's may have come first.

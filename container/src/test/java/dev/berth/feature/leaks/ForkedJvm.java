@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.Gson;
 import dev.berth.core.config.Agent;
-import dev.berth.core.verdict.Retired;
+import dev.berth.core.verdict.RetiredLoader;
 import dev.berth.core.verdict.Verdict;
 import dev.berth.e2e.Berth;
 import dev.berth.e2e.TestApp;
@@ -81,14 +81,14 @@ final class ForkedJvm implements AutoCloseable {
         ask("retire", loader);
     }
 
-    Retired report(String loader) throws IOException {
-        return Stream.of(new Gson().fromJson(ask("retired"), Retired[].class))
+    RetiredLoader report(String loader) throws IOException {
+        return Stream.of(new Gson().fromJson(ask("retired"), RetiredLoader[].class))
                 .filter(each -> each.name().equals(loader))
                 .findFirst()
                 .orElseThrow();
     }
 
-    Retired await(String loader, Verdict verdict) throws IOException {
+    RetiredLoader await(String loader, Verdict verdict) throws IOException {
         await(() -> assertThat(report(loader).verdict()).as(loader).isEqualTo(verdict));
         return report(loader);
     }
@@ -134,6 +134,6 @@ final class ForkedJvm implements AutoCloseable {
                         Berth.JAR.toUri(),
                         Path.of("target/test-classes").toUri());
         return Files.write(
-                home.resolve("ward.jar"), TestApp.zip(Map.of("META-INF/MANIFEST.MF", manifest.getBytes(UTF_8))));
+                home.resolve("jvm.jar"), TestApp.zip(Map.of("META-INF/MANIFEST.MF", manifest.getBytes(UTF_8))));
     }
 }

@@ -5,10 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.Gson;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Settings;
-import dev.berth.core.verdict.ThreadLocals;
-import dev.berth.core.verdict.Tracked;
-import dev.berth.core.verdict.UnloadSettings;
-import dev.berth.core.verdict.Unloader;
+import dev.berth.core.deploy.Container;
+import dev.berth.core.verdict.TrackedLoader;
+import dev.berth.core.verdict.Verdicts;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
@@ -22,14 +21,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.LockSupport;
 
-/** The main class of a {@link ForkedJvm}: an Unloader, one request thread, and no server. It answers each line with one. */
+/** The main class of a {@link ForkedJvm}: the verdicts, the leaks feature, one request thread, and no server. It answers each line with one. */
 final class ForkedJvmMain {
     private final Map<String, Loader> loaders = new HashMap<>();
-    private final Map<String, Tracked> tracked = new HashMap<>();
+    private final Map<String, TrackedLoader> tracked = new HashMap<>();
     private final BlockingQueue<Runnable> requests = new LinkedBlockingQueue<>();
-    private final Unloader unloader;
+    private final Verdicts verdicts;
 
     private static final class Loader extends URLClassLoader {
         private int classes;
@@ -47,19 +48,20 @@ final class ForkedJvmMain {
     }
 
     private ForkedJvmMain(Settings settings) {
-        unloader = new Unloader(settings);
-        unloader.onThreadLocalsDue(() -> requests.add(ThreadLocals::dropOwn));
+        LeaksFeature leaks = new LeaksFeature();
+        leaks.useRequestThreads(requests::add);
+        verdicts = new Verdicts(settings, leaks.leakDetector(settings).orElseThrow(), verdict -> {});
         new Thread(this::serve, "request").start();
     }
 
     public static void main(String[] arguments) throws Exception {
         PrintStream answers = System.out;
         System.setOut(System.err);
-        ForkedJvmMain ward =
-                new ForkedJvmMain(Settings.ofServer(new Home(Path.of("")), UnloadSettings.SERVER, Map.of(), Map.of()));
+        ForkedJvmMain jvm = new ForkedJvmMain(Settings.ofServer(
+                new Home(Path.of("")), Container.serverSettings(List.of(new LeaksFeature())), Map.of(), Map.of()));
         BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String line = commands.readLine(); line != null; line = commands.readLine()) {
-            answers.println(ward.obey(List.of(line.split("\t", -1))));
+            answers.println(jvm.obey(List.of(line.split("\t", -1))));
         }
         Runtime.getRuntime().halt(0);
     }
@@ -69,7 +71,7 @@ final class ForkedJvmMain {
             case "load" -> load(words.get(1), words.get(2), words.subList(3, words.size()));
             case "call" -> call(words.get(1), words.get(2), words.get(3));
             case "retire" -> retire(words.get(1));
-            default -> new Gson().toJson(unloader.retired());
+            default -> new Gson().toJson(verdicts.retired());
         };
     }
 
@@ -82,13 +84,21 @@ final class ForkedJvmMain {
         Loader loader = new Loader(name, urls, above);
         String[] parts = name.split("#", -1);
         loaders.put(name, loader);
-        tracked.put(name, unloader.track(parts[0], Integer.parseInt(parts[1]), loader, () -> loader.classes));
+        tracked.put(name, verdicts.track(parts[0], Integer.parseInt(parts[1]), loader, () -> loader.classes));
         return "";
     }
 
     private String retire(String name) {
         loaders.remove(name);
-        var unused = tracked.get(name).retire(() -> {});
+        TrackedLoader retired = tracked.get(name);
+        new Thread(new FutureTask<>(() -> {
+                    verdicts.retire(retired);
+                    return "";
+                }))
+                .start();
+        while (verdicts.retired().stream().noneMatch(each -> each.name().equals(name))) {
+            LockSupport.parkNanos(1_000_000);
+        }
         return "";
     }
 

@@ -3,7 +3,7 @@ package dev.berth.feature.leaks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.core.verdict.AppliedCure;
-import dev.berth.core.verdict.Retired;
+import dev.berth.core.verdict.RetiredLoader;
 import dev.berth.core.verdict.Verdict;
 import dev.berth.e2e.TestApp;
 import java.nio.file.Path;
@@ -87,26 +87,26 @@ class VerdictsIT {
     @TempDir
     Path home;
 
-    private ForkedJvm ward;
+    private ForkedJvm jvm;
 
     @AfterEach
     void end() {
-        ward.close();
+        jvm.close();
     }
 
     private void open(String... options) throws Exception {
-        ward = new ForkedJvm(home, options);
-        ward.load("shared#1", "", List.of(ward.jar(LIBRARY)));
+        jvm = new ForkedJvm(home, options);
+        jvm.load("shared#1", "", List.of(jvm.jar(LIBRARY)));
     }
 
     private void start(String loader, String type) throws Exception {
-        ward.load(loader, "shared#1", List.of(ward.jar(APPS)));
-        ward.call(loader, type, "start");
+        jvm.load(loader, "shared#1", List.of(jvm.jar(APPS)));
+        jvm.call(loader, type, "start");
     }
 
     private void startAndRetire(String loader, String type) throws Exception {
         start(loader, type);
-        ward.retire(loader);
+        jvm.retire(loader);
     }
 
     @Test
@@ -115,10 +115,10 @@ class VerdictsIT {
 
         startAndRetire("shop#1", "Healthy");
 
-        assertThat(ward.await("shop#1", Verdict.UNLOADED).cures()).isEmpty();
-        assertThat(ward.log()).contains("shop#1 unloaded: 1 class" + System.lineSeparator());
-        ward.await(() -> assertThat(ward.unloaded("Healthy")).isOne());
-        assertThat(ward.collections()).doesNotContain("Pause Full");
+        assertThat(jvm.await("shop#1", Verdict.UNLOADED).cures()).isEmpty();
+        assertThat(jvm.log()).contains("shop#1 unloaded: 1 class" + System.lineSeparator());
+        jvm.await(() -> assertThat(jvm.unloaded("Healthy")).isOne());
+        assertThat(jvm.collections()).doesNotContain("Pause Full");
     }
 
     @ParameterizedTest
@@ -130,8 +130,8 @@ class VerdictsIT {
         startAndRetire("shop#1", "Healthy");
         startAndRetire("blog#1", "Listener");
 
-        ward.await("shop#1", Verdict.UNLOADED);
-        assertThat(ward.await("blog#1", Verdict.RETAINED).holder()).isEqualTo("app.Lib.listeners holds it");
+        jvm.await("shop#1", Verdict.UNLOADED);
+        assertThat(jvm.await("blog#1", Verdict.RETAINED).holder()).isEqualTo("app.Lib.listeners holds it");
     }
 
     @Test
@@ -139,11 +139,11 @@ class VerdictsIT {
         open("-XX:+UseSerialGC");
 
         startAndRetire("shop#1", "Listener");
-        Retired first = ward.await("shop#1", Verdict.RETAINED);
+        RetiredLoader first = jvm.await("shop#1", Verdict.RETAINED);
         startAndRetire("shop#2", "Listener");
-        ward.await("shop#2", Verdict.RETAINED);
+        jvm.await("shop#2", Verdict.RETAINED);
 
-        assertThat(first.chain())
+        assertThat(first.markedChain())
                 .containsExactly(
                         "static app.Lib.INSTANCE -> app.Lib",
                         "app.Lib.listeners -> java.util.ArrayList   <-- likely culprit",
@@ -151,17 +151,17 @@ class VerdictsIT {
                         "an element of java.lang.Object[] -> app.Listener",
                         "which holds the retired loader, since that defined app.Listener");
         assertThat(first.culprit()).isOne();
-        assertThat(ward.log())
+        assertThat(jvm.log())
                 .contains(
                         "shop#1 retained: app.Lib.listeners holds it; 1 class", "Take the app's object out of app.Lib")
                 .contains("The chain is the same as that of shop#1.")
                 .containsOnlyOnce("likely culprit")
                 .doesNotContain("hunter2");
 
-        ward.call("shared#1", "Lib", "release");
+        jvm.call("shared#1", "Lib", "release");
 
-        assertThat(ward.await("shop#1", Verdict.UNLOADED).chain()).isEmpty();
-        ward.await("shop#2", Verdict.UNLOADED);
+        assertThat(jvm.await("shop#1", Verdict.UNLOADED).chain()).isEmpty();
+        jvm.await("shop#2", Verdict.UNLOADED);
     }
 
     @Test
@@ -170,12 +170,12 @@ class VerdictsIT {
 
         startAndRetire("shop#1", "Stubborn");
 
-        Retired report = ward.await("shop#1", Verdict.RETAINED);
+        RetiredLoader report = jvm.await("shop#1", Verdict.RETAINED);
         assertThat(report.holder()).isEqualTo("thread \"stubborn\" will not end");
         assertThat(report.chain()).anyMatch(line -> line.startsWith("  at app.Stubborn.loop(Stubborn.java:"));
-        ward.call("shared#1", "Lib", "release");
-        ward.await(() -> assertThat(ward.log()).contains("freed true").doesNotContain("freed false"));
-        ward.await("shop#1", Verdict.UNLOADED);
+        jvm.call("shared#1", "Lib", "release");
+        jvm.await(() -> assertThat(jvm.log()).contains("freed true").doesNotContain("freed false"));
+        jvm.await("shop#1", Verdict.UNLOADED);
     }
 
     @Test
@@ -184,8 +184,8 @@ class VerdictsIT {
 
         startAndRetire("shop#1", "Spinner");
 
-        ward.await("shop#1", Verdict.RETAINED);
-        ward.await(() -> assertThat(ward.call("shared#1", "Lib", "spins")).isEqualTo("false"));
+        jvm.await("shop#1", Verdict.RETAINED);
+        jvm.await(() -> assertThat(jvm.call("shared#1", "Lib", "spins")).isEqualTo("false"));
     }
 
     @Test
@@ -195,11 +195,11 @@ class VerdictsIT {
         startAndRetire("stuck#1", "Stuck");
         startAndRetire("hanging#1", "Hanging");
 
-        ward.await("stuck#1", Verdict.UNLOADED);
-        assertThat(ward.await("hanging#1", Verdict.UNLOADED).cures())
+        jvm.await("stuck#1", Verdict.UNLOADED);
+        assertThat(jvm.await("hanging#1", Verdict.UNLOADED).cures())
                 .extracting(AppliedCure::cure)
                 .contains("defaults");
-        assertThat(ward.log())
+        assertThat(jvm.log())
                 .contains("interrupting 1 task, and dropping 3 queued tasks")
                 .contains("the cure jdbc-drivers failed", "the cure log-handlers has hung");
     }
@@ -210,25 +210,9 @@ class VerdictsIT {
 
         startAndRetire("shop#1", "Local");
 
-        Retired report = ward.await("shop#1", Verdict.RETAINED);
+        RetiredLoader report = jvm.await("shop#1", Verdict.RETAINED);
         assertThat(report.holder()).contains("no chain was found");
         assertThat(report.advice()).contains("local variables", "GC.heap_dump");
-    }
-
-    @Test
-    void aSharedLoaderWaitsForTheAppsBelowIt() throws Exception {
-        open("-XX:+UseSerialGC", "verdict-time=1ms");
-        start("shop#1", "Healthy");
-        start("blog#1", "Healthy");
-
-        ward.retire("shared#1");
-        ward.retire("blog#1");
-
-        ward.await("blog#1", Verdict.UNLOADED);
-        assertThat(ward.report("shared#1").verdict()).isEqualTo(Verdict.PENDING);
-        assertThat(ward.call("shop#1", "Lib", "start")).isEqualTo("null");
-        ward.retire("shop#1");
-        ward.await("shared#1", Verdict.UNLOADED);
     }
 
     /** Alone in its JVM, since the JDK's cache holds only the record that was compared last. */
@@ -239,7 +223,7 @@ class VerdictsIT {
 
         startAndRetire("shop#1", "Equal");
 
-        Retired report = ward.await("shop#1", on ? Verdict.UNLOADED : Verdict.RETAINED);
+        RetiredLoader report = jvm.await("shop#1", on ? Verdict.UNLOADED : Verdict.RETAINED);
         assertThat(report.toString()).contains(on ? "method-handles" : "ObjectMethods");
     }
 
@@ -247,10 +231,10 @@ class VerdictsIT {
     void aRetainedLoaderBringsAWarningWhenMetaspaceIsShort() throws Exception {
         open("-XX:+UseSerialGC", "-XX:MaxMetaspaceSize=48m");
         start("shop#1", "Listener");
-        ward.call("shop#1", "Filler", "start");
+        jvm.call("shop#1", "Filler", "start");
 
-        ward.retire("shop#1");
+        jvm.retire("shop#1");
 
-        ward.await(() -> assertThat(ward.log()).containsPattern("Metaspace is filling up: \\d+ of 48 MiB in use"));
+        jvm.await(() -> assertThat(jvm.log()).containsPattern("Metaspace is filling up: \\d+ of 48 MiB in use"));
     }
 }

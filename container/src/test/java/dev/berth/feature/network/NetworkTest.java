@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.berth.core.config.Home;
 import dev.berth.e2e.Berth;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -26,8 +25,6 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.eclipse.jetty.http.HttpTester;
-import org.eclipse.jetty.server.Server;
-import org.eclipse.jetty.server.ServerConnector;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -45,20 +42,6 @@ class NetworkTest {
             assertThatThrownBy(() -> site("port=" + first.port()))
                     .hasMessage("Port " + first.port()
                             + " on 127.0.0.1 is in use. Stop what uses it, or choose another with --port.");
-            assertThatThrownBy(() -> admin("admin-port=" + first.port())).hasMessageEndingWith("with --admin-port.");
-        }
-    }
-
-    @Test
-    void theAdminPortStaysOnLoopbackWithoutTls() throws Exception {
-        assertThatThrownBy(() -> admin("admin-host=0.0.0.0"))
-                .hasMessageContaining("may not leave loopback without TLS");
-        assertThatThrownBy(() -> admin("admin-host=0.0.0.0", "admin-tls=true")).hasMessageContaining("tls-store");
-        // An address for documentation, which no machine has: it passes the rule, and the test opens nothing outward.
-        assertThatThrownBy(() -> admin("admin-host=192.0.2.1", "admin-behind-proxy=true"))
-                .hasMessageContaining("on 192.0.2.1 cannot be opened");
-        try (ServerConnector local = admin()) {
-            assertThat(NetworkFeature.uri(local)).hasToString("http://127.0.0.1:" + local.getLocalPort());
         }
     }
 
@@ -210,10 +193,6 @@ class NetworkTest {
             response.setContentType("text/plain");
             response.getWriter().print(LONG);
         });
-    }
-
-    private ServerConnector admin(String... settings) throws Exception {
-        return NetworkFeature.adminConnector(new Server(), new Home(home), TestServer.settings(home, settings));
     }
 
     private static HttpRequest.Builder request(TestServer site, String path) {

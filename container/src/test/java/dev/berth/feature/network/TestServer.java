@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Settings;
+import dev.berth.core.deploy.Container;
+import dev.berth.core.routing.WebServer;
 import dev.berth.e2e.Berth;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServlet;
@@ -15,6 +17,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.jetty.ee11.webapp.Configuration;
@@ -26,7 +29,6 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.component.LifeCycle;
-import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 /** A real port inside the test's own process, with apps that are lambdas. */
 final class TestServer implements AutoCloseable {
@@ -35,23 +37,24 @@ final class TestServer implements AutoCloseable {
     }
 
     private final Map<String, Handler> apps = new ConcurrentHashMap<>();
+    private final NetworkFeature network = new NetworkFeature();
+    private final WebServer web;
     private final Server server;
-    private final NetworkFeature network;
 
     TestServer(Path home, String... settingLines) throws Exception {
         Settings settings = settings(home, settingLines);
-        QueuedThreadPool threads = new QueuedThreadPool(settings.get(NetworkSettings.THREADS));
-        threads.setReservedThreads(0); // As in Berth. Jetty would set more aside the more cores there are.
-        server = new Server(threads);
-        network = new NetworkFeature(server, new Home(home), settings);
-        server.setHandler(network.around(new Handler.Abstract() {
+        web = new WebServer(settings);
+        server = web.jetty();
+        server.setHandler(new Handler.Abstract() {
             @Override
             public boolean handle(Request request, Response response, Callback callback) throws Exception {
                 Handler app = apps.get(request.getHttpURI().getPath().split("/", -1)[1]);
                 return app != null && app.handle(request, response, callback);
             }
-        }));
-        network.open();
+        });
+        network.open(new Home(home), settings, web);
+        network.configure(web.port());
+        web.port().open();
         server.start();
     }
 
@@ -60,7 +63,8 @@ final class TestServer implements AutoCloseable {
         for (String line : lines) {
             values.put(line.split("=", 2)[0], line.split("=", 2)[1]);
         }
-        return Settings.ofServer(new Home(home), NetworkSettings.SERVER, values, Map.of());
+        return Settings.ofServer(
+                new Home(home), Container.serverSettings(List.of(new NetworkFeature())), values, Map.of());
     }
 
     TestServer app(String name, App app) throws Exception {
@@ -83,14 +87,14 @@ final class TestServer implements AutoCloseable {
         };
         context.addServlet(servlet, "/*");
         context.getServletHandler().getServlets()[0].setAsyncSupported(true);
-        apps.put(name, network.limit(context));
+        apps.put(name, network.limit(context).wrap(context));
         server.addBean(context, true);
         context.start();
         return this;
     }
 
     int port() {
-        return network.uri().getPort();
+        return web.port().uri().getPort();
     }
 
     Socket connect() throws IOException {

@@ -22,7 +22,7 @@ final class Clicks implements AutoCloseable {
     private final Berth berth;
     private volatile boolean closed;
 
-    Clicks(Berth berth, User user, String... operations) {
+    Clicks(Berth berth, Visitor user, String... operations) {
         this.berth = berth;
         tabs = Stream.of(operations)
                 .map(what -> new Thread(() -> click(user, what)))
@@ -45,7 +45,7 @@ final class Clicks implements AutoCloseable {
         tabs.forEach(tab -> berth.await(() -> assertThat(tab.isAlive()).isFalse()));
     }
 
-    private void click(User user, String what) {
+    private void click(Visitor user, String what) {
         while (!closed) {
             try {
                 HttpResponse<String> response = user.tries(what);

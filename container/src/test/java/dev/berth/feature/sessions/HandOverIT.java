@@ -32,7 +32,7 @@ class HandOverIT {
     @Test
     void aSessionPassesWholeAndNoListenerHearsOfAnEnd() throws Exception {
         Shop.deploy(berth, "whole", "v1");
-        User user = new User(berth, "whole");
+        Visitor user = new Visitor(berth, "whole");
         user.does("add");
         user.does("share");
 
@@ -47,7 +47,7 @@ class HandOverIT {
     @Test
     void concurrentUpdatesAllCountAcrossTwentyFiveSwitches() throws Exception {
         Shop.deploy(berth, "busy", "v0");
-        User user = new User(berth, "busy");
+        Visitor user = new Visitor(berth, "busy");
         user.does("add");
 
         Clicks clicks = new Clicks(berth, user, "add", "add", "add-async", "add-async", "add-async");
@@ -71,13 +71,13 @@ class HandOverIT {
     @Test
     void aSlowRequestKeepsItsUserOnItsGenerationWhileSeveralDrain() throws Exception {
         Shop.deploy(berth, "slow", "v1");
-        User first = new User(berth, "slow");
-        User second = new User(berth, "slow");
-        User idle = new User(berth, "slow");
+        Visitor first = new Visitor(berth, "slow");
+        Visitor second = new Visitor(berth, "slow");
+        Visitor idle = new Visitor(berth, "slow");
         List.of(first, second, idle).forEach(user -> user.does("add-by-accessor"));
-        User.Held inV1 = first.begins("add", berth);
+        Visitor.Held inV1 = first.begins("add", berth);
         Shop.deploy(berth, "slow", "v2");
-        User.Held inV2 = second.begins("add-async", berth);
+        Visitor.Held inV2 = second.begins("add-async", berth);
         Shop.deploy(berth, "slow", "v3");
 
         assertThat(first.does("add")).isEqualTo("v1 2");
@@ -94,8 +94,8 @@ class HandOverIT {
     @Test
     void whatCannotPassIsNamedOnceAndTheRestSurvives() throws Exception {
         Shop.deploy(berth, "partly", "v1", Shop.version("v1").source(Shop.COUPON));
-        List<User> users = List.of(new User(berth, "partly"), new User(berth, "partly"));
-        for (User user : users) {
+        List<Visitor> users = List.of(new Visitor(berth, "partly"), new Visitor(berth, "partly"));
+        for (Visitor user : users) {
             List.of("add", "share", "coupon?name=coupon", "socket?name=line-" + users.indexOf(user))
                     .forEach(user::does);
         }
@@ -103,7 +103,7 @@ class HandOverIT {
         Shop.deploy(berth, "partly", "v2", Shop.version("v2").source(Shop.COUPON.replace("int", "long")));
         berth.awaitLog("partly#1 unloaded");
 
-        for (User user : users) {
+        for (Visitor user : users) {
             assertThat(user.does("names")).isEqualTo("[basket, cart]");
             assertThat(user.does("shared")).isEqualTo("true");
         }
@@ -117,9 +117,9 @@ class HandOverIT {
     @Test
     void aLoginPassesAtEachOfItsSteps() throws Exception {
         Shop.deploy(berth, "members", "v1", Shop.withLogin("v1"));
-        User user = new User(berth, "members");
+        Visitor user = new Visitor(berth, "members");
         assertThat(user.post("/do/who", "name=posted").join().statusCode()).isBetween(302, 303);
-        User beforeLogin = user.at(berth, "members");
+        Visitor beforeLogin = user.at(berth, "members");
 
         Shop.deploy(berth, "members", "v2", Shop.withLogin("v2"));
         assertThat(user.sendsPassword().headers().firstValue("Location").orElseThrow())
@@ -139,11 +139,11 @@ class HandOverIT {
     @Test
     void anEndedOrRenamedSessionDoesNotComeBack() throws Exception {
         Shop.deploy(berth, "ended", "v1");
-        User gone = new User(berth, "ended");
-        User renamed = new User(berth, "ended");
+        Visitor gone = new Visitor(berth, "ended");
+        Visitor renamed = new Visitor(berth, "ended");
         gone.does("add");
         renamed.does("add");
-        User oldId = renamed.at(berth, "ended");
+        Visitor oldId = renamed.at(berth, "ended");
 
         Shop.deploy(berth, "ended", "v2");
         gone.does("end");
@@ -158,7 +158,7 @@ class HandOverIT {
     @Test
     void sessionsOutlastARefusedVersionAStopFirstRedeployAndAVanishedDrop() throws Exception {
         Shop.deploy(berth, "trials", "v1");
-        User user = new User(berth, "trials");
+        Visitor user = new Visitor(berth, "trials");
         user.does("add");
 
         berth.drop("trials", Shop.version("bad").onStart("throw new IllegalStateException();"));
@@ -177,7 +177,7 @@ class HandOverIT {
     @Test
     void aRefusedVersionDoesNotDisturbTheOneThatServes() throws Exception {
         Shop.deploy(berth, "refused", "v1");
-        User user = new User(berth, "refused");
+        Visitor user = new Visitor(berth, "refused");
         user.does("add");
 
         berth.drop("refused", Shop.version("bad").onStart("throw new IllegalStateException();"));
@@ -190,12 +190,12 @@ class HandOverIT {
     @Test
     void sessionsExpireUnaskedAndTheListenersHearOfIt() throws Exception {
         Shop.deploy(berth, "expiry", "v1");
-        User passed = new User(berth, "expiry");
+        Visitor passed = new Visitor(berth, "expiry");
         passed.does("add");
-        User.Held last = passed.begins("lasts?seconds=1", berth);
+        Visitor.Held last = passed.begins("lasts?seconds=1", berth);
         Shop.deploy(berth, "expiry", "v2");
         last.release();
-        User live = new User(berth, "expiry");
+        Visitor live = new Visitor(berth, "expiry");
         List.of("add", "add", "lasts?seconds=1").forEach(live::does);
 
         berth.await(() -> assertThat(Shop.events(berth, "expiry"))
@@ -225,14 +225,14 @@ class HandOverIT {
                 "<session-config><tracking-mode>COOKIE</tracking-mode><tracking-mode>URL</tracking-mode></session-config>";
         Shop.deploy(berth, "mine", "v1", Shop.version("v1", tracking));
         Shop.deploy(berth, "yours", "v1");
-        User user = new User(berth, "mine");
+        Visitor user = new Visitor(berth, "mine");
         user.does("add");
-        User elsewhere = user.at(berth, "yours");
+        Visitor elsewhere = user.at(berth, "yours");
 
         assertThat(elsewhere.does("add")).isEqualTo("v1 1");
         assertThat(elsewhere.cookie).isNotEqualTo(user.cookie);
 
-        User.Held slow = user.begins("add", berth);
+        Visitor.Held slow = user.begins("add", berth);
         Shop.deploy(berth, "mine", "v2", Shop.version("v2", tracking));
         assertThat(berth.text("/mine/do/add;" + user.cookie.replace("JSESSIONID", "jsessionid")))
                 .isEqualTo("v1 2");

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Settings;
+import dev.berth.core.extension.Hooks;
+import dev.berth.core.routing.WebServer;
 import dev.berth.e2e.Berth;
 import dev.berth.e2e.TestApp;
 import jakarta.servlet.http.HttpServlet;
@@ -35,26 +37,30 @@ import org.junit.jupiter.api.io.TempDir;
  * two generations of one app have a path each.
  */
 class LateRequestTest {
-    private final Server server = new Server();
-    private final LocalConnector connector = new LocalConnector(server);
-    private GenerationSessions old;
+    private Server server;
+    private LocalConnector connector;
+    private Hooks old;
     private String cookie = "none=yet";
 
     @BeforeEach
     void switchOver(@TempDir Path home) throws Exception {
-        SessionsFeature sessions = new SessionsFeature(server, new Home(home), Settings.defaults());
+        WebServer web = new WebServer(Settings.defaults());
+        server = web.jetty();
+        connector = new LocalConnector(server);
+        SessionsFeature sessions = new SessionsFeature();
+        sessions.open(new Home(home), Settings.defaults(), web);
         Path root = new TestApp().source(Shop.COUPON).writeTo(home);
         WebAppContext first = context("/old", home);
         WebAppContext second =
                 context("/new", home, root.resolve("WEB-INF/classes").toUri().toURL());
         old = sessions.install("shop", "shop#1", first);
-        GenerationSessions next = sessions.install("shop", "shop#2", second);
-        server.addConnector(connector);
+        Hooks next = sessions.install("shop", "shop#2", second);
+        server.setConnectors(new LocalConnector[] {connector});
         server.setHandler(new Handler.Sequence(first, second));
         server.start();
-        old.serving();
+        old.beforeSwitch();
         cookie = get("/old/").get("Set-Cookie").split(";", -1)[0];
-        next.serving();
+        next.beforeSwitch();
     }
 
     @AfterEach
@@ -88,7 +94,7 @@ class LateRequestTest {
 
     @Test
     void aRetiredGenerationHandsOutNoEmptySession() {
-        old.retire();
+        old.afterDrain();
 
         HttpTester.Response late = get("/old/");
 

@@ -15,11 +15,11 @@ class RestartIT {
             Shop.addUser(berth);
             berth.drop("shop", Shop.withLogin("v1")).drop("other", Shop.version("v1"));
             berth.start();
-            User user = new User(berth, "shop");
+            Visitor user = new Visitor(berth, "shop");
             user.tries("add");
             user.sendsPassword();
             user.does("add");
-            User unlucky = new User(berth, "other");
+            Visitor unlucky = new Visitor(berth, "other");
             unlucky.does("add");
 
             berth.stop();
@@ -46,7 +46,7 @@ class RestartIT {
     void aSessionPassesWhenItsRequestOutlastsTheDrain(@TempDir Path home) throws Exception {
         try (Berth berth = new Berth(home).settings("drain-time=200ms")) {
             berth.drop("shop", Shop.version("v1")).start();
-            User user = new User(berth, "shop");
+            Visitor user = new Visitor(berth, "shop");
             user.does("add");
             user.begins("add", berth);
 

@@ -48,7 +48,7 @@ class SeveralMachinesIT {
         database.start();
         deploy("probe", "v1", Shop.version("v1"));
         for (Berth node : List.of(left, right)) {
-            node.await(() -> new User(node, "probe").does("add"));
+            node.await(() -> new Visitor(node, "probe").does("add"));
         }
     }
 
@@ -70,7 +70,7 @@ class SeveralMachinesIT {
         deploy("shop", "v1", Shop.withLogin("v1"));
         try (Nginx nginx = new Nginx(folder, left.port(), right.port())) {
             left.await(() -> assertThat(nginx.pidFile()).exists());
-            User user = new User(() -> nginx.url("/shop"));
+            Visitor user = new Visitor(() -> nginx.url("/shop"));
             user.tries("add");
             user.sendsPassword();
             assertThat(user.does("add")).isEqualTo("v1 1");
@@ -105,7 +105,7 @@ class SeveralMachinesIT {
             assertThat(seen).isSorted().doesNotHaveDuplicates().doesNotContain(1);
             assertThat(clicks.failures).allMatch(failure -> failure.matches("status 50[23]|.*IOException.*"));
             for (Berth node : List.of(left, right)) {
-                User direct = user.at(node, "shop");
+                Visitor direct = user.at(node, "shop");
                 node.await(() -> assertThat(direct.does("who")).startsWith("ada true"));
                 node.await(() -> assertThat(Integer.parseInt(direct.does("peek").replace("v2 ", "")))
                         .isGreaterThanOrEqualTo(seen.get(seen.size() - 1)));
@@ -116,7 +116,7 @@ class SeveralMachinesIT {
     @Test
     void withStickyRoutingConcurrentUpdatesAllCountAcrossSwitches() throws Exception {
         Shop.deploy(left, "sticky", "v0");
-        User user = new User(left, "sticky");
+        Visitor user = new Visitor(left, "sticky");
         user.does("add");
 
         Clicks clicks = new Clicks(left, user, "add", "add", "add-async", "add-async");
@@ -138,16 +138,16 @@ class SeveralMachinesIT {
     @Test
     void ofTwoOverlappingUpdatesOnDifferentNodesTheLaterFailsButAReadNeverDoes() throws Exception {
         deploy("race", "v1", Shop.version("v1"));
-        User user = new User(left, "race");
+        Visitor user = new Visitor(left, "race");
         user.does("add");
-        User onRight = user.at(right, "race");
+        Visitor onRight = user.at(right, "race");
 
-        User.Held read = user.begins("shared", left);
+        Visitor.Held read = user.begins("shared", left);
         assertThat(onRight.does("add")).isEqualTo("v1 2");
         assertThat(user.does("peek")).isEqualTo("v1 2");
         assertThat(read.release().statusCode()).isEqualTo(200);
 
-        User.Held update = user.begins("add", left);
+        Visitor.Held update = user.begins("add", left);
         assertThat(onRight.does("add")).isEqualTo("v1 3");
         assertRefused(update.release(), "Another request changed your session");
         assertThat(user.does("add")).isEqualTo("v1 4");
@@ -156,14 +156,14 @@ class SeveralMachinesIT {
     @Test
     void whileTheDatabaseIsDownNothingIsAcknowledgedOrReplaced() throws Exception {
         deploy("outage", "v1", Shop.version("v1"));
-        User user = new User(left, "outage");
+        Visitor user = new Visitor(left, "outage");
         user.does("add");
         String cookie = user.cookie;
-        User.Held update = user.begins("add", left);
-        User.Held flushed = user.begins("add?flush", left);
-        User leaver = new User(left, "outage");
+        Visitor.Held update = user.begins("add", left);
+        Visitor.Held flushed = user.begins("add?flush", left);
+        Visitor leaver = new Visitor(left, "outage");
         leaver.does("add");
-        User.Held logout = leaver.begins("end", left);
+        Visitor.Held logout = leaver.begins("end", left);
 
         database.stop();
 
@@ -173,7 +173,7 @@ class SeveralMachinesIT {
         assertThatThrownBy(flushed::release).hasCauseInstanceOf(IOException.class);
         assertRefused(user.tries("peek"), unavailable);
         assertRefused(user.tries("add"), unavailable);
-        assertRefused(new User(left, "outage").tries("add"), unavailable);
+        assertRefused(new Visitor(left, "outage").tries("add"), unavailable);
         assertThat(user.does("version")).isEqualTo("v1");
         assertThat(user.get("/login.html").body()).isEqualTo("Who are you?");
         Shop.deploy(left, "outage", "v2");
@@ -189,9 +189,9 @@ class SeveralMachinesIT {
     void aNodeOnAnOlderVersionKeepsWhatItCannotRead() throws Exception {
         Shop.deploy(left, "mixed", "v2", Shop.version("v2").source(Shop.COUPON));
         Shop.deploy(right, "mixed", "v1");
-        User user = new User(left, "mixed");
+        Visitor user = new Visitor(left, "mixed");
         List.of("add", "coupon?name=gift", "coupon?name=used").forEach(user::does);
-        User onRight = user.at(right, "mixed");
+        Visitor onRight = user.at(right, "mixed");
 
         assertThat(onRight.does("add")).isEqualTo("v1 2");
         assertThat(onRight.does("names")).isEqualTo("[cart]");
@@ -204,9 +204,9 @@ class SeveralMachinesIT {
     @Test
     void aNewIdALogoutAndAnExpiryHoldOnEveryNode() throws Exception {
         deploy("ends", "v1", Shop.version("v1"));
-        User user = new User(left, "ends");
+        Visitor user = new Visitor(left, "ends");
         user.does("add");
-        User oldId = user.at(right, "ends");
+        Visitor oldId = user.at(right, "ends");
         oldId.does("add");
 
         user.does("renew");
@@ -224,7 +224,7 @@ class SeveralMachinesIT {
     @Test
     void aRowOfFormatOneOpensAndALaterFormatIsNotTakenForAnEmptySession() throws Exception {
         Shop.deploy(left, "formats", "v1");
-        User user = new User(left, "formats");
+        Visitor user = new Visitor(left, "formats");
         for (String format : List.of("01", "02")) {
             database.number("""
                     insert into berth_sessions

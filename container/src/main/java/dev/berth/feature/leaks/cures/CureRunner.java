@@ -51,7 +51,7 @@ public final class CureRunner {
 
     /** Offers each cure the paths to the loader that a heap walk found, and returns those that are still intact. */
     public List<ReferencePath> cut(LoaderScope scope, HeapWalk walk) throws InterruptedException {
-        List<ReferencePath> paths = walk.trails(scope);
+        List<ReferencePath> paths = walk.paths(scope);
         Set<Integer> cut = ConcurrentHashMap.newKeySet();
         if (!paths.isEmpty()) {
             runPass(scope, (cure, context) -> {

@@ -42,7 +42,7 @@ final class Registries implements Cure {
                 HeapWalk.classesOf(List.of()).stream().filter(Jdk::defines).toList();
         new HeapWalk(List.of(context.scope), part -> isPlainJdkObject(context, part), Integer.MAX_VALUE)
                 .from(roots)
-                .trails(context.scope)
+                .paths(context.scope)
                 .forEach(path -> remove(context, path));
         return true;
     }

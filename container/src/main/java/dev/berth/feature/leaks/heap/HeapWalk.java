@@ -109,7 +109,7 @@ public final class HeapWalk {
     }
 
     /** Returns the paths from a root to an object that the target owns, shortest first. */
-    public List<ReferencePath> trails(LoaderScope target) {
+    public List<ReferencePath> paths(LoaderScope target) {
         List<ReferencePath> paths = new ArrayList<>();
         for (Hit hit : hits.getOrDefault(target, List.of())) {
             List<Object> objects = new ArrayList<>(List.of(hit.object()));

@@ -1,0 +1,17 @@
+package dev.berth.core.deploy;
+
+/** What an app can be asked to do. Its commands run one at a time, in the order in which they came. */
+enum Command {
+    /** The watcher has a new {@link DropReport}. */
+    DROP_CHANGED,
+    /** The jars of lib/ or the app's settings file may have changed. */
+    ENVIRONMENT_CHANGED,
+    /** Berth started some seconds ago. An upload that never ends must not keep the app from serving. */
+    ARRIVAL_OVERDUE,
+    /** {@code berth deploy}. */
+    DEPLOY,
+    /** {@code berth reload}. */
+    RELOAD,
+    /** {@code berth rollback}. */
+    ROLLBACK
+}

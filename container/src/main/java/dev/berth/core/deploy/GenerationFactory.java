@@ -1,0 +1,96 @@
+package dev.berth.core.deploy;
+
+import dev.berth.core.config.Refusal;
+import dev.berth.core.config.Settings;
+import dev.berth.core.engine.Engine;
+import dev.berth.core.engine.WebApp;
+import dev.berth.core.extension.Feature;
+import dev.berth.core.extension.Hooks;
+import dev.berth.core.extension.NewGeneration;
+import dev.berth.core.loading.AppLoader;
+import dev.berth.core.loading.SharedLoader;
+import dev.berth.core.routing.Route;
+import dev.berth.core.routing.WebServer;
+import dev.berth.core.snapshot.AppLayout;
+import dev.berth.core.snapshot.Root;
+import dev.berth.core.snapshot.SnapshotStore;
+import dev.berth.core.verdict.TrackedLoader;
+import dev.berth.core.verdict.Verdicts;
+import dev.berth.core.watch.Folders;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Prepares generations, and notes at each step how to undo it. Read from the bottom up, that is how one retires. */
+record GenerationFactory(
+        Settings server,
+        List<Feature> features,
+        SnapshotStore store,
+        Root.Factory roots,
+        SharedLoaders sharedLoaders,
+        Engine engine,
+        WebServer web,
+        Verdicts verdicts) {
+
+    /**
+     * Runs none of the app's code. If it throws, the stack undoes as much as was done.
+     *
+     * @param onStopped is run when the app has stopped, and must drop the caller's references to the generation
+     */
+    Generation prepare(String app, int number, Version version, Route route, UndoStack undo, Runnable onStopped)
+            throws Refusal {
+        String name = app + "#" + number;
+        Settings settings = version.settings();
+
+        // These actions wait on the stack during the cures, so none may hold the context or the generation.
+        SharedLoader shared = sharedLoaders.acquire();
+        undo.push(() -> sharedLoaders.release(shared));
+        Path temp = store.scratchPath("temp");
+        undo.push(() -> Folders.discard(temp));
+        Root root;
+        try {
+            Files.createDirectories(temp);
+            root = roots.create(app, number, version.snapshot());
+        } catch (IOException e) {
+            throw SnapshotStore.failure("The files of " + app, e);
+        }
+        undo.push(root::close);
+
+        Map<Path, String> jars = version.snapshot().jarsIn(root.dir());
+        List<Path> classPath = new ArrayList<>(List.of(root.dir().resolve(AppLayout.CLASSES)));
+        classPath.addAll(jars.keySet());
+        AppLoader loader =
+                new AppLoader(name, classPath, jars, shared, settings.get(DeploySettings.PARENT_FIRST), server);
+        TrackedLoader tracked = verdicts.track(app, number, loader, loader::classCount);
+        undo.push(() -> verdicts.retire(tracked));
+        undo.push(onStopped::run);
+
+        WebApp webApp = engine.create(app, root.dir(), temp, loader, jars, settings);
+        undo.push(() -> web.forget(webApp.context()));
+        UndoStack afterStop = new UndoStack(name);
+        UndoStack afterDrain = new UndoStack(name);
+        undo.push(withStopTime(name, afterStop::unwind));
+        undo.push(withStopTime(name, webApp::stop));
+        undo.push(withStopTime(name, afterDrain::unwind));
+
+        List<Hooks> hooks = new ArrayList<>();
+        for (Feature feature : features) {
+            Hooks attached = feature.attach(new NewGeneration(app, name, settings, root.dir(), webApp.context()));
+            afterStop.push(attached::afterStop);
+            afterDrain.push(attached::afterDrain);
+            hooks.add(attached);
+        }
+
+        Generation generation = new Generation(number, version, root, loader, tracked, webApp, hooks, route, web, undo);
+        undo.push(() -> generation.drain(server.get(DeploySettings.DRAIN_TIME), server.get(DeploySettings.STOP_TIME)));
+        return generation;
+    }
+
+    /** For an action that may run the app's code, and so may hang. */
+    private UndoStack.Action withStopTime(String generation, TimedCall.Work work) {
+        return () -> new TimedCall(generation, "stop", work).run(server.get(DeploySettings.STOP_TIME));
+    }
+}

@@ -1,0 +1,101 @@
+package dev.berth.core.deploy;
+
+import static dev.berth.core.deploy.Step.Source.DROP;
+import static dev.berth.core.deploy.Step.Source.EARLIER;
+import static dev.berth.core.deploy.Step.Source.LAST_GOOD;
+import static dev.berth.core.deploy.Step.Source.SERVING;
+import static dev.berth.core.deploy.Step.Source.UPLOAD;
+import static dev.berth.core.deploy.Step.When.ALWAYS;
+import static dev.berth.core.deploy.Step.When.IF_CHANGED;
+import static dev.berth.core.deploy.Step.When.IF_UNTRIED;
+
+import dev.berth.core.config.Problem;
+import dev.berth.core.deploy.Step.Refuse;
+import dev.berth.core.deploy.Step.Serve;
+import dev.berth.core.deploy.Step.Undeploy;
+import java.util.List;
+
+/**
+ * The only code that chooses what an app serves. It reads no file and changes nothing. {@link #decide} says what to
+ * try, and since only a copy of a drop shows what has changed in it, {@link #effectOf} says what that copy calls for.
+ */
+final class Policy {
+    static final Problem STOPPING = new Problem("Berth is stopping.", "");
+
+    private static final Step SERVE_LAST_GOOD = new Serve(LAST_GOOD, IF_UNTRIED);
+    private static final Step KEEP_SERVING = new Serve(SERVING, IF_UNTRIED);
+
+    enum Effect {
+        /** Go on to the next step. */
+        SKIP,
+        /** This version serves already. */
+        NOTHING,
+        SHOW_PAGES,
+        REPLACE
+    }
+
+    private Policy() {}
+
+    /** The steps to take in turn, until one has worked. */
+    static List<Step> decide(String app, AppState state, Command command) {
+        if (state.stopping()) {
+            return List.of(new Refuse(STOPPING));
+        }
+        DropReport drop = state.drop();
+        boolean serves = state.serving() != null;
+        return switch (command) {
+            case DROP_CHANGED ->
+                switch (drop.status()) {
+                    case ABSENT -> state.deployed() ? List.of(new Undeploy()) : List.of();
+                    case ARRIVING -> List.of();
+                    case STALLED, WAR, DIRECTORY -> orLastGood(state, new Serve(DROP, IF_CHANGED));
+                };
+            case ENVIRONMENT_CHANGED -> {
+                // A refused drop may have been waiting for this. If it still fails, the serving snapshot moves over.
+                if (drop.isComplete()) {
+                    yield List.of(new Serve(DROP, IF_UNTRIED), serves ? KEEP_SERVING : SERVE_LAST_GOOD);
+                }
+                yield serves ? List.of(KEEP_SERVING) : List.of();
+            }
+            case ARRIVAL_OVERDUE ->
+                drop.status() == DropReport.Status.ARRIVING && !serves ? List.of(SERVE_LAST_GOOD) : List.of();
+            case DEPLOY -> orLastGood(state, new Serve(UPLOAD, ALWAYS));
+            case RELOAD ->
+                drop.isComplete() && (!serves || state.refused() != null)
+                        ? orLastGood(state, new Serve(DROP, ALWAYS))
+                        : List.of(new Serve(SERVING, ALWAYS), refuse(app + " has no complete drop yet.", ""));
+            case ROLLBACK ->
+                List.of(
+                        new Serve(EARLIER, ALWAYS),
+                        refuse(app + " has no earlier snapshot to return to.", "Deploy the version that you want."));
+        };
+    }
+
+    /** What it takes to serve the version that was made for this step. */
+    static Effect effectOf(AppState state, Serve step, Version version) {
+        if (step.when() == IF_UNTRIED && (state.stopping() || state.hasRefused(version))) {
+            return Effect.SKIP;
+        }
+        Version serving = state.serving();
+        if (step.when() == ALWAYS
+                || serving == null
+                || !version.hasSameEnvironment(serving)
+                || version.touched() != serving.touched()) {
+            return Effect.REPLACE;
+        }
+        return switch (version.snapshot().since(serving.snapshot())) {
+            case NONE -> Effect.NOTHING;
+            case PAGES -> state.drop().status() == DropReport.Status.DIRECTORY ? Effect.SHOW_PAGES : Effect.REPLACE;
+            case CODE -> Effect.REPLACE;
+        };
+    }
+
+    /** An app that serves goes on doing so after a refusal. Any other falls back. */
+    private static List<Step> orLastGood(AppState state, Step step) {
+        return state.serving() == null ? List.of(step, SERVE_LAST_GOOD) : List.of(step);
+    }
+
+    private static Step refuse(String what, String action) {
+        return new Refuse(new Problem(what, action));
+    }
+}

@@ -1,0 +1,48 @@
+package dev.berth.core.extension;
+
+import dev.berth.core.config.Refusal;
+import java.time.Duration;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+
+/**
+ * A feature's part in the life of one generation, in the order of the calls. The two that end it are called whatever
+ * went wrong before, also for a generation that never started. The core drops the hooks then, so they may hold the
+ * generation's loader.
+ */
+public interface Hooks {
+    Hooks NONE = new Hooks() {};
+
+    /** Wraps the handler that gets the generation's requests. Nobody starts or stops the result. */
+    default Handler wrap(Handler app) {
+        return app;
+    }
+
+    /**
+     * The app has started, and a refusal still keeps it from serving. This counts towards start-time.
+     *
+     * @param app takes requests into this generation, which none from outside can reach yet
+     */
+    default void afterStart(Request.Handler app) throws Refusal, InterruptedException {}
+
+    default void beforeSwitch() {}
+
+    /** For the status of the app. */
+    default int sessionCount() {
+        return 0;
+    }
+
+    /** Ends connections that the count of requests does not see. The time that it takes is part of the limit. */
+    default void beforeDrain(Duration limit) {}
+
+    /** Whether a new request must still go to this generation while it drains. It may block for a moment. */
+    default boolean keeps(Request request) {
+        return false;
+    }
+
+    /** No request is left, and the app is about to stop. */
+    default void afterDrain() {}
+
+    /** The app has stopped, and its loader is still open. */
+    default void afterStop() {}
+}

@@ -1,0 +1,56 @@
+package dev.berth.feature.files;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.berth.core.config.Log;
+import dev.berth.core.config.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One occasion on which an app's files are set aside under {@code data/}. Closing it logs where they went. */
+final class SetAsideFiles implements AutoCloseable {
+    private static final int NAMED = 10;
+
+    private final Path data;
+    private final String who;
+    private final List<String> details = new ArrayList<>();
+    private @Nullable Path folder;
+    private int count;
+
+    SetAsideFiles(Path data, String who) {
+        this.data = data;
+        this.who = who;
+    }
+
+    /** Moves TOP/PATH aside. The reason completes "PATH: ...". */
+    void take(Path top, Path path, String reason) throws IOException {
+        if (folder == null) {
+            Path all = Files.createDirectories(data.resolve("aside"));
+            folder = Files.createTempDirectory(all, LocalDate.now(ZoneOffset.UTC) + "-");
+        }
+        Path target = folder.resolve(path);
+        for (int n = 2; Files.exists(target, NOFOLLOW_LINKS); n++) {
+            target = folder.resolve("copy-" + n).resolve(path);
+        }
+        Files.createDirectories(target.getParent());
+        Files.move(top.resolve(path), target);
+        if (++count <= NAMED) {
+            details.add(path + ": " + reason);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (count > 0) {
+            Log.warn(
+                    who + ": " + Words.count(count, "file") + " set aside in " + folder,
+                    details.toArray(String[]::new));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.berth.feature.javax;
+
+import dev.berth.core.loading.ClassScan;
+import dev.berth.core.loading.LibraryContents;
+import dev.berth.core.loading.UsedApi;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Which name of the Servlet API something is written for. */
+enum Dialect {
+    NEITHER,
+    JAVAX,
+    JAKARTA;
+
+    /** Any sign of jakarta outweighs every sign of javax, since a jakarta app must never be converted. */
+    static Dialect shownBy(Predicate<Dialect> sign) {
+        if (sign.test(JAKARTA)) {
+            return JAKARTA;
+        }
+        return sign.test(JAVAX) ? JAVAX : NEITHER;
+    }
+
+    Dialect and(Dialect other) {
+        return shownBy(dialect -> dialect == this || dialect == other);
+    }
+
+    /** The classes that refer to a type of this dialect. A string constant does not count. */
+    Set<String> usersIn(ClassScan scan) {
+        return scan.classesUsing(this == JAVAX ? UsedApi.JAVAX_SERVLET : UsedApi.JAKARTA_SERVLET);
+    }
+
+    /** A servlet, filter, listener or WebSocket endpoint that an annotation of this dialect declares. */
+    Optional<String> componentIn(ClassScan scan) {
+        return Stream.of(
+                        ".servlet.annotation.WebServlet",
+                        ".servlet.annotation.WebFilter",
+                        ".servlet.annotation.WebListener",
+                        ".websocket.server.ServerEndpoint")
+                .flatMap(annotation -> scan.byAnnotation().getOrDefault(prefix() + annotation, List.of()).stream())
+                .findFirst();
+    }
+
+    boolean hasInitializerIn(LibraryContents jar) {
+        return !jar.providersOf(prefix() + ".servlet.ServletContainerInitializer")
+                .isEmpty();
+    }
+
+    private String prefix() {
+        return this == JAVAX ? "javax" : "jakarta";
+    }
+}

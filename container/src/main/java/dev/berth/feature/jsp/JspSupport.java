@@ -1,0 +1,70 @@
+package dev.berth.feature.jsp;
+
+import dev.berth.core.engine.AppContext;
+import dev.berth.core.extension.Hooks;
+import dev.berth.core.loading.UsedApi;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.descriptor.JspConfigDescriptor;
+import java.beans.Introspector;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** Sets Jasper up for one generation, as late as it can. */
+final class JspSupport implements Hooks {
+    private final AppContext context;
+    private final Path root;
+    private final AtomicInteger folders = new AtomicInteger();
+    private volatile boolean prepared;
+
+    JspSupport(AppContext context, Path root) {
+        this.context = context;
+        this.root = root;
+    }
+
+    /** Tag libraries are read now only if they may add listeners, or are the app's own and so may be malformed. */
+    void start() throws ServletException {
+        if (context.libraries().use(UsedApi.JSP_RUNTIME)) {
+            Jasper.installRuntime(context.getServletContext());
+        }
+        JspConfigDescriptor config = context.getServletContext().getJspConfigDescriptor();
+        if ((config != null && !config.getTaglibs().isEmpty())
+                || context.libraries().all().stream()
+                        .anyMatch(library -> library.contents().tldsHaveListeners())
+                || hasTld(root.resolve("WEB-INF").toFile(), true)) {
+            prepare();
+        }
+    }
+
+    synchronized void prepare() throws ServletException {
+        if (!prepared) {
+            Jasper.installRuntime(context.getServletContext());
+            Jasper.readTagLibraries(
+                    context.getServletContext(), context.libraries().all());
+            prepared = true;
+        }
+    }
+
+    /** EL and {@code jsp:useBean} leave the app's classes in the JDK's cache of beans, through no fault of the app. */
+    @Override
+    public void afterStop() {
+        if (prepared) {
+            Introspector.flushCaches();
+        }
+    }
+
+    /** A folder for compiled pages that has not been used before. */
+    Path newFolder() {
+        return context.getTempDirectory().toPath().resolve("jsp").resolve(String.valueOf(folders.incrementAndGet()));
+    }
+
+    private static boolean hasTld(File folder, boolean top) {
+        File[] files = folder.listFiles();
+        return files != null
+                && Stream.of(files)
+                        .filter(file -> !(top && List.of("classes", "lib").contains(file.getName())))
+                        .anyMatch(file -> file.getName().endsWith(".tld") || hasTld(file, false));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.berth.feature.websocket;
+
+import dev.berth.core.engine.AppContext;
+import dev.berth.core.engine.Initializers;
+import jakarta.servlet.ServletException;
+import jakarta.websocket.CloseReason;
+import jakarta.websocket.Session;
+import jakarta.websocket.server.ServerContainer;
+import java.io.IOException;
+import java.lang.reflect.Modifier;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.eclipse.jetty.ee11.webapp.WebAppContext;
+import org.eclipse.jetty.ee11.websocket.jakarta.server.JakartaWebSocketServerContainer;
+import org.eclipse.jetty.ee11.websocket.jakarta.server.config.JakartaWebSocketServletContainerInitializer;
+import org.jspecify.annotations.Nullable;
+
+/** One generation's WebSockets. They are no requests, so the drain does not see them, and stopping leaves them open. */
+final class WebSockets {
+    private static final Duration CLOSE_HANDSHAKE_TIME = Duration.ofSeconds(2);
+
+    private final WebAppContext context;
+    private final JakartaWebSocketServerContainer container;
+
+    WebSockets(AppContext context) throws ServletException {
+        this.context = context;
+        HandshakeFilter.addTo(context.getServletHandler());
+        ServerContainer made = JakartaWebSocketServletContainerInitializer.initialize(context);
+        // Jetty would close a quiet socket after 30 s. The specification leaves that to the app.
+        made.setDefaultMaxSessionIdleTimeout(0);
+        container = (JakartaWebSocketServerContainer) made;
+        var jetty = new JakartaWebSocketServletContainerInitializer();
+        jetty.onStartup(deployable(Initializers.classesFor(context, jetty)), context.getServletContext());
+    }
+
+    /** Jetty's initializer fails on null, and would try to instantiate a library's abstract or private classes. */
+    private static Set<Class<?>> deployable(@Nullable Set<Class<?>> found) {
+        Set<Class<?>> classes = new LinkedHashSet<>(found == null ? Set.of() : found);
+        classes.removeIf(type -> !Modifier.isPublic(type.getModifiers()) || Modifier.isAbstract(type.getModifiers()));
+        return classes;
+    }
+
+    /** Waits up to the grace time for the clients to leave, then closes the rest as "going away". */
+    void close(Duration grace) {
+        awaitNone(grace);
+        CloseReason reason = new CloseReason(CloseReason.CloseCodes.GOING_AWAY, "Going away");
+        for (Session session : container.getOpenSessions()) {
+            context.getContext().run(() -> close(session, reason));
+        }
+        awaitNone(CLOSE_HANDSHAKE_TIME);
+    }
+
+    private static void close(Session session, CloseReason reason) {
+        try {
+            session.close(reason);
+        } catch (IOException gone) {
+            // The client has left already.
+        }
+    }
+
+    private void awaitNone(Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        while (!container.getOpenSessions().isEmpty()
+                && System.nanoTime() - deadline < 0
+                && !Thread.currentThread().isInterrupted()) {
+            LockSupport.parkNanos(20_000_000);
+        }
+    }
+}
