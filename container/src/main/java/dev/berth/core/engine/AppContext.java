@@ -132,7 +132,7 @@ public final class AppContext extends WebAppContext {
     protected void startWebapp() throws Exception {
         addServletContainerInitializer(new ServletContainerInitializerHolder((none, api) -> startup.initialize(this)));
         super.startWebapp();
-        new Holders(this).checkStarted();
+        new AppComponents(this).checkStarted();
         securedServlets.addConstraints();
         constraints().index();
         ((AppServletHandler) getServletHandler()).addDecodedFilterPatterns();
@@ -162,7 +162,7 @@ public final class AppContext extends WebAppContext {
     @Override
     public void contextInitialized() throws Exception {
         super.contextInitialized();
-        new Holders(this).checkClasses();
+        new AppComponents(this).checkClasses();
     }
 
     @Override

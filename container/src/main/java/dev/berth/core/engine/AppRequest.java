@@ -105,7 +105,7 @@ public final class AppRequest extends ServletContextRequest {
             return super.getReader();
         }
 
-        /** Jetty's forms ignore {@code setCharacterEncoding} too. It finds fields that were read before it asks. */
+        /** Jetty ignores {@code setCharacterEncoding} for forms, but reuses the fields if they are parsed here first. */
         @Override
         public Fields getParameters() {
             try {
@@ -115,12 +115,12 @@ public final class AppRequest extends ServletContextRequest {
                 }
                 return super.getParameters();
             } catch (IllegalArgumentException | IllegalStateException | CompletionException e) {
-                throw refusal(e);
+                throw withStatus(e);
             }
         }
 
         /** Jetty would answer 400 for a form above the limits too, and hide which limit that was. */
-        private static RuntimeException refusal(RuntimeException thrown) {
+        private static RuntimeException withStatus(RuntimeException thrown) {
             for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
                 if (cause instanceof HttpException http && http.getCode() == HttpStatus.PAYLOAD_TOO_LARGE_413) {
                     return new HttpException.IllegalStateException(http.getCode(), http.getReason(), thrown);

@@ -18,7 +18,7 @@ final class ErrorPages {
     private ErrorPages() {}
 
     /** An exception's message can hold a query, a path or a page's source. The log has it. */
-    private static String shown(Request request, int status, String message, @Nullable Throwable cause) {
+    private static String safeMessage(Request request, int status, String message, @Nullable Throwable cause) {
         for (Throwable each = cause; each != null; each = each.getCause()) {
             if (each instanceof HttpException refused && refused.getCode() == status && refused.getReason() != null) {
                 return status == HttpStatus.BAD_REQUEST_400 && quotesCookie(refused.getReason(), request)
@@ -43,7 +43,8 @@ final class ErrorPages {
         protected void generateResponse(
                 Request request, Response response, int status, String message, Throwable cause, Callback callback)
                 throws IOException {
-            super.generateResponse(request, response, status, shown(request, status, message, cause), null, callback);
+            super.generateResponse(
+                    request, response, status, safeMessage(request, status, message, cause), null, callback);
         }
 
         @Override
@@ -71,7 +72,8 @@ final class ErrorPages {
         protected void generateResponse(
                 Request request, Response response, int status, String message, Throwable cause, Callback callback)
                 throws IOException {
-            super.generateResponse(request, response, status, shown(request, status, message, cause), null, callback);
+            super.generateResponse(
+                    request, response, status, safeMessage(request, status, message, cause), null, callback);
         }
 
         @Override

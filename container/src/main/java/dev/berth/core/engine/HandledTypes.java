@@ -25,7 +25,7 @@ final class HandledTypes {
         Set<String> names = new TreeSet<>();
         for (Class<?> type : types) {
             // Not the subtypes of annotated classes, as Jetty has it: Jersey would then pick its inner providers.
-            names.addAll(type.isAnnotation() ? annotatedWith(type) : subtypesOf(outside(type)));
+            names.addAll(type.isAnnotation() ? annotatedWith(type) : subtypesOf(withExternalSubtypes(type)));
         }
         Set<Class<?>> classes = new LinkedHashSet<>();
         for (String name : names) {
@@ -53,12 +53,12 @@ final class HandledTypes {
 
     private Set<String> subtypesOf(Set<String> supertypes) {
         Set<String> found = new TreeSet<>();
-        Deque<String> open = new ArrayDeque<>(supertypes);
-        for (String next = open.poll(); next != null; next = open.poll()) {
+        Deque<String> pending = new ArrayDeque<>(supertypes);
+        for (String next = pending.poll(); next != null; next = pending.poll()) {
             for (Library library : libraries) {
                 for (String subtype : library.scan().bySupertype().getOrDefault(next, List.of())) {
                     if (found.add(subtype)) {
-                        open.add(subtype);
+                        pending.add(subtype);
                     }
                 }
             }
@@ -67,7 +67,7 @@ final class HandledTypes {
     }
 
     /** The type, and those of its subtypes that the app extends but does not hold, such as HttpServlet for Servlet. */
-    private Set<String> outside(Class<?> type) {
+    private Set<String> withExternalSubtypes(Class<?> type) {
         Set<String> roots = new TreeSet<>(Set.of(type.getName()));
         if (type.getClassLoader() == loader) {
             return roots;

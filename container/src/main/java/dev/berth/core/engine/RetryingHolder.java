@@ -15,10 +15,10 @@ final class RetryingHolder extends ServletHolder {
 
     @Override
     public Servlet getServlet() throws ServletException {
-        return initialized ? super.getServlet() : firstTry();
+        return initialized ? super.getServlet() : tryInit();
     }
 
-    private synchronized Servlet firstTry() throws ServletException {
+    private synchronized Servlet tryInit() throws ServletException {
         try {
             Servlet servlet = super.getServlet();
             initialized = true;

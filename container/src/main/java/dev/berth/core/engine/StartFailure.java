@@ -25,13 +25,13 @@ public final class StartFailure extends Refusal {
                     "(?:already|being) loaded in another classloader"),
             Pattern.CASE_INSENSITIVE);
 
-    private final String headlines;
+    private final String messages;
     private final String trace;
 
     private StartFailure(Problem problem, String trace) {
         super(problem);
         this.trace = trace;
-        this.headlines = trace.replaceAll("(?m)^\\t+at .*$", "");
+        this.messages = trace.replaceAll("(?m)^\\t+at .*$", "");
     }
 
     static StartFailure of(Throwable thrown, AppLoader loader) {
@@ -46,7 +46,7 @@ public final class StartFailure extends Refusal {
 
     /** Whether it failed on something that only one generation can have: a lock, port, MBean name or native library. */
     public boolean clash() {
-        return CLASH.matcher(headlines).find();
+        return CLASH.matcher(messages).find();
     }
 
     /** The stack trace, with its causes. */

@@ -16,7 +16,7 @@ import org.eclipse.jetty.ee11.webapp.MetaData;
 import org.eclipse.jetty.util.resource.Resource;
 import org.eclipse.jetty.util.resource.ResourceFactory;
 
-/** The steps of one generation's start, in their order.  */
+/** The steps of one generation's start, in their order. */
 final class Startup implements AutoCloseable {
     private final AppLoader loader;
     private final Path root;
@@ -39,24 +39,24 @@ final class Startup implements AutoCloseable {
         List<Library> own = Library.of(loader, digests);
         libraries = new Libraries(own, readDescriptors(context, own), sharedLibraries.of(loader.shared()));
         addResourcesOfJars(context);
-        new Holders(context).addDefaults();
+        new AppComponents(context).addDefaults();
         if (!context.getMetaData().isMetaDataComplete()) {
             WebAnnotations.discover(context, libraries.ordered());
         }
     }
 
-    /** Follows the merging of descriptors and annotations, and the features' initializers. The app's listeners follow. */
+    /** Runs after descriptors are merged and the features' initializers have run, and before the app's listeners. */
     void initialize(AppContext context) throws ServletException {
-        new Holders(context).checkClasses();
+        new AppComponents(context).checkClasses();
         addDefaults(context);
 
         if (libraries.use(UsedApi.WELD)) {
-            // Weld's signs for Jetty: it then injects into servlets, filters and listeners too.
+            // With these two, Weld recognises Jetty and injects into servlets, filters and listeners too.
             context.setAttribute("org.eclipse.jetty.cdi", "CdiDecoratingListener");
             context.addEventListener(new DecoratingListener(context, "org.eclipse.jetty.cdi.decorator"));
         }
         Initializers.runAll(context);
-        new Holders(context).checkClasses();
+        new AppComponents(context).checkClasses();
     }
 
     Libraries libraries() {

@@ -75,9 +75,9 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
             return type;
         }
         DelegationRule rule = DelegationRule.of(DelegationRule.path(name));
-        if (rule.aboveFirst) {
+        if (rule.delegateFirst) {
             try {
-                return Class.forName(name, false, rule.above());
+                return Class.forName(name, false, rule.delegate());
             } catch (ClassNotFoundException absent) {
                 // JSTL, for one, shares the Servlet API's prefix and is the app's to bring.
             }
@@ -88,7 +88,7 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
                 return type;
             }
         }
-        return rule.above().loadClass(name);
+        return rule.delegate().loadClass(name);
     }
 
     @Override
@@ -103,11 +103,11 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
     @Override
     public @Nullable URL getResource(String name) {
         DelegationRule rule = DelegationRule.of(name);
-        URL url = rule.aboveFirst ? rule.above().getResource(name) : null;
+        URL url = rule.delegateFirst ? rule.delegate().getResource(name) : null;
         for (BerthLoader loader : searchOrder()) {
             url = url == null ? loader.findResource(name) : url;
         }
-        return url == null && !rule.aboveFirst ? rule.above().getResource(name) : url;
+        return url == null && !rule.delegateFirst ? rule.delegate().getResource(name) : url;
     }
 
     @Override
@@ -118,7 +118,8 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
         }
         DelegationRule rule = DelegationRule.of(name);
         urls.addAll(
-                rule.aboveFirst ? 0 : urls.size(), Collections.list(rule.above().getResources(name)));
+                rule.delegateFirst ? 0 : urls.size(),
+                Collections.list(rule.delegate().getResources(name)));
         return Collections.enumeration(urls);
     }
 
@@ -128,7 +129,7 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
         if (name.endsWith(".class")
                 && !name.contains("./")
                 && !name.startsWith("/")
-                && !DelegationRule.of(name).aboveFirst) {
+                && !DelegationRule.of(name).delegateFirst) {
             try {
                 for (BerthLoader loader : searchOrder()) {
                     ClassFile file = loader.own.find(name);
@@ -180,7 +181,7 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
     private Class<?> define(String name, ClassFile file) throws IllegalClassFormatException {
         ClassSource source = file.source();
         if (name.lastIndexOf('.') > 0) {
-            joinPackage(name.substring(0, name.lastIndexOf('.')), source);
+            definePackageOnce(name.substring(0, name.lastIndexOf('.')), source);
         }
         byte[] bytes = file.bytes();
         for (ClassFileTransformer transformer : transformers) {
@@ -195,14 +196,14 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
         return type;
     }
 
-    private void joinPackage(String name, ClassSource source) {
+    private void definePackageOnce(String name, ClassSource source) {
         Manifest manifest = source.index.manifest();
         Package known = getDefinedPackage(name);
         if (known == null) {
             try {
                 definePackage(name, manifest == null ? new Manifest() : manifest, source.url);
             } catch (IllegalArgumentException definedMeanwhile) {
-                joinPackage(name, source);
+                definePackageOnce(name, source);
             }
         } else if (known.isSealed() ? !known.isSealed(source.url) : manifest != null && seals(manifest, name)) {
             throw new SecurityException(

@@ -76,15 +76,15 @@ public final class ClassScan {
             }
         }
         if (reader.getSuperName() != null && !reader.getSuperName().equals("java/lang/Object")) {
-            note(bySupertype, reader.getSuperName(), name);
+            addTo(bySupertype, reader.getSuperName(), name);
         }
         for (String implemented : reader.getInterfaces()) {
-            note(bySupertype, implemented, name);
+            addTo(bySupertype, implemented, name);
         }
         reader.accept(new Annotations(name), ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
     }
 
-    private static void note(Map<String, List<String>> index, String internalName, String className) {
+    private static void addTo(Map<String, List<String>> index, String internalName, String className) {
         List<String> names = index.computeIfAbsent(internalName.replace('/', '.'), first -> new ArrayList<>(2));
         if (names.isEmpty() || !names.get(names.size() - 1).equals(className)) {
             names.add(className);
@@ -102,7 +102,7 @@ public final class ClassScan {
         @Override
         public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
             if (visible) {
-                note(byAnnotation, descriptor.substring(1, descriptor.length() - 1), className);
+                addTo(byAnnotation, descriptor.substring(1, descriptor.length() - 1), className);
             }
             return null;
         }

@@ -101,7 +101,7 @@ final class ClassSource implements Closeable {
         try (InputStream in = file.getInputStream(entry)) {
             byte[] bytes = in.readAllBytes();
             if (key != null) {
-                INFLATED.keep(key, bytes);
+                INFLATED.put(key, bytes);
             }
             // Signers are known only once the entry has been read to its end.
             return new ClassFile(this, bytes, entry.getCodeSigners());

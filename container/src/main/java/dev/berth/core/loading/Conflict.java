@@ -51,8 +51,8 @@ public record Conflict(
             AppLoader app, String path, @Nullable Place earlier, Place here, Map<List<Copy>, Conflict> pairs)
             throws IOException {
         DelegationRule rule = DelegationRule.of(path);
-        boolean fromAbove = rule.aboveFirst && rule.above().getResource(path) != null;
-        Copy winner = fromAbove ? Origin.of(app, path).winner() : earlier == null ? null : earlier.copy();
+        boolean fromDelegate = rule.delegateFirst && rule.delegate().getResource(path) != null;
+        Copy winner = fromDelegate ? Origin.of(app, path).winner() : earlier == null ? null : earlier.copy();
         if (winner == null) {
             return;
         }

@@ -4,11 +4,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The delegation policy. It judges paths such as {@code a/b/C.class}, so classes and resources cannot drift apart. */
+/** The delegation policy. It works on paths such as {@code a/b/C.class}, so classes and resources cannot drift apart. */
 enum DelegationRule {
     JDK(true, "The JDK's classes always come from above."),
     API(true, "The APIs that Berth supplies always come from above."),
-    OFFERED(false, "Berth offers this where neither the app nor lib/ has it."),
+    FALLBACK(false, "Berth offers this where neither the app nor lib/ has it."),
     OWN(false, "Berth's own libraries are invisible, so only the app and lib/ can supply this.");
 
     private static final ClassLoader BERTH = DelegationRule.class.getClassLoader();
@@ -26,7 +26,7 @@ enum DelegationRule {
             "org/apache/tomcat/InstanceManager.");
 
     /** What the APIs look up by name through the context loader, and what descriptors and Tomcat's apps name. */
-    private static final List<String> OFFERS = List.of(
+    private static final List<String> FALLBACKS = List.of(
             "META-INF/services/jakarta.el.",
             "META-INF/services/jakarta.websocket.",
             "jndi.properties",
@@ -37,13 +37,13 @@ enum DelegationRule {
             "org/eclipse/jetty/ee11/websocket/jakarta/client/JakartaWebSocketClientContainerProvider.",
             "org/eclipse/jetty/ee11/websocket/jakarta/server/config/ContainerDefaultConfigurator.");
 
-    /** Whether {@link #above} is asked before the app and lib/, and not after them. */
-    final boolean aboveFirst;
+    /** Whether {@link #delegate} is asked before the app and lib/, and not after them. */
+    final boolean delegateFirst;
 
     final String reason;
 
-    DelegationRule(boolean aboveFirst, String reason) {
-        this.aboveFirst = aboveFirst;
+    DelegationRule(boolean delegateFirst, String reason) {
+        this.delegateFirst = delegateFirst;
         this.reason = reason;
     }
 
@@ -54,12 +54,12 @@ enum DelegationRule {
         if (path.contains("..")) {
             return OWN;
         }
-        return startsWithAny(path, APIS) ? API : startsWithAny(path, OFFERS) ? OFFERED : OWN;
+        return startsWithAny(path, APIS) ? API : startsWithAny(path, FALLBACKS) ? FALLBACK : OWN;
     }
 
     /** The platform loader also reaches what a Java agent has added to the bootstrap path. */
-    ClassLoader above() {
-        return this == API || this == OFFERED ? BERTH : PLATFORM;
+    ClassLoader delegate() {
+        return this == API || this == FALLBACK ? BERTH : PLATFORM;
     }
 
     static String path(String className) {

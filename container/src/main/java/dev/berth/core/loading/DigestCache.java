@@ -8,8 +8,8 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What has been learned from content, by that content's digest. Values must hold nothing of a generation: no class,
- * no path. The least recently used go when the cache outgrows its share of the heap.
+ * An LRU cache of values computed from a file's content, keyed by the content's digest and limited to a share of the
+ * heap. It outlives generations, so a value must not refer to a class or a path of one.
  */
 public final class DigestCache<V> {
     private final Map<String, V> values = new LinkedHashMap<>(16, 0.75f, true);
@@ -18,7 +18,7 @@ public final class DigestCache<V> {
     private long used;
 
     /** Reads a value from the content itself. */
-    public interface Reading<V> {
+    public interface Loader<V> {
         V read() throws IOException;
     }
 
@@ -29,12 +29,12 @@ public final class DigestCache<V> {
     }
 
     /** Content without a digest is read every time. Reading holds no lock, so that apps never wait for each other. */
-    public V get(@Nullable String digest, Reading<V> reading) throws IOException {
+    public V get(@Nullable String digest, Loader<V> loader) throws IOException {
         V value = digest == null ? null : find(digest);
         if (value == null) {
-            value = reading.read();
+            value = loader.read();
             if (digest != null) {
-                keep(digest, value);
+                put(digest, value);
             }
         }
         return value;
@@ -44,7 +44,7 @@ public final class DigestCache<V> {
         return values.get(digest);
     }
 
-    synchronized void keep(String digest, V value) {
+    synchronized void put(String digest, V value) {
         if (weight(digest, value) > limit || values.putIfAbsent(digest, value) != null) {
             return;
         }

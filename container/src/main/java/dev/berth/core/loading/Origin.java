@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param winner null where the app cannot see it at all
  * @param rule a whole sentence
- * @param loaded whether the class is loaded yet (for one from above: used by this app yet); false for a resource
+ * @param loaded whether the class is loaded yet (for one of the JDK or Berth: used by this app yet); false for a resource
  */
 public record Origin(
         String name, boolean isClass, @Nullable Copy winner, String rule, List<Copy> shadowed, boolean loaded) {
@@ -59,17 +59,17 @@ public record Origin(
             loaded |= isClass && copies.isEmpty() && !urls.isEmpty() && loader.loadedClass(name) != null;
             urls.forEach(url -> copies.add(new Copy(loader.getName(), source(url, path))));
         }
-        URL above = rule.above().getResource(path);
-        boolean fromAbove = above != null && (rule.aboveFirst || copies.isEmpty());
-        if (above != null) {
-            copies.add(fromAbove ? 0 : copies.size(), new Copy(loaderAbove(above), source(above, path)));
+        URL delegate = rule.delegate().getResource(path);
+        boolean fromDelegate = delegate != null && (rule.delegateFirst || copies.isEmpty());
+        if (delegate != null) {
+            copies.add(fromDelegate ? 0 : copies.size(), new Copy(delegateName(delegate), source(delegate, path)));
         }
         if (copies.isEmpty()) {
             boolean hidden = Origin.class.getClassLoader().getResource(path) != null;
             String why = hidden ? DelegationRule.OWN.reason : "Neither the app, lib/, Berth's APIs nor the JDK has it.";
             return new Origin(name, isClass, null, why, List.of(), loaded);
         }
-        String why = fromAbove ? (rule == DelegationRule.OWN ? DelegationRule.JDK : rule).reason : order(app);
+        String why = fromDelegate ? (rule == DelegationRule.OWN ? DelegationRule.JDK : rule).reason : order(app);
         return new Origin(name, isClass, copies.get(0), why, List.copyOf(copies.subList(1, copies.size())), loaded);
     }
 
@@ -79,7 +79,7 @@ public record Origin(
                 : "This app is set to parent-first, so it looks in lib/ before its own files.";
     }
 
-    private static String loaderAbove(URL url) {
+    private static String delegateName(URL url) {
         if (!url.getProtocol().equals("jrt")) {
             return "application";
         }

@@ -12,34 +12,35 @@ import org.eclipse.jetty.util.Attributes;
 /** A connection caches the servlet channel of its last request, and through it holds that generation's loader. */
 final class IdleConnections {
     private static final String CHANNEL = ServletChannel.class.getName();
-    private static final String MARK = Mark.class.getName();
+    private static final String HANDLE = CacheHandle.class.getName();
 
-    private final Set<Mark> marks = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private final Set<CacheHandle> handles =
+            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-    /** Lives as long as the cache that it is kept in. A cache cannot be the weak key, since it hashes by content. */
-    private static final class Mark {
+    /** Stands for a connection's cache in the weak set. The cache itself cannot, since it hashes by content. */
+    private static final class CacheHandle {
         final Attributes cache;
 
-        Mark(Attributes cache) {
+        CacheHandle(Attributes cache) {
             this.cache = cache;
         }
     }
 
-    void note(Request request) {
+    void track(Request request) {
         Attributes cache = request.getComponents().getCache();
-        if (cache != Attributes.NULL && cache.getAttribute(MARK) == null) {
-            Mark mark = new Mark(cache);
-            cache.setAttribute(MARK, mark);
-            marks.add(mark);
+        if (cache != Attributes.NULL && cache.getAttribute(HANDLE) == null) {
+            CacheHandle handle = new CacheHandle(cache);
+            cache.setAttribute(HANDLE, handle);
+            handles.add(handle);
         }
     }
 
     void forget(ServletContextHandler context) {
-        for (Mark mark : List.copyOf(marks)) {
-            if (mark.cache.getAttribute(CHANNEL) instanceof ServletChannel channel
+        for (CacheHandle handle : List.copyOf(handles)) {
+            if (handle.cache.getAttribute(CHANNEL) instanceof ServletChannel channel
                     && channel.getServletContextHandler() == context) {
                 // The cache is not thread-safe. Replacing a value, unlike removing it, leaves its structure alone.
-                mark.cache.setAttribute(CHANNEL, "");
+                handle.cache.setAttribute(CHANNEL, "");
             }
         }
     }

@@ -92,7 +92,7 @@ public final class Port {
         certificateListener.accept(presented);
     }
 
-    /** Tells of the certificates now and after each renewal, and never if there is no TLS. */
+    /** Calls the listener with the certificates now and after each renewal. Without TLS it is never called. */
     public synchronized void watchCertificates(Consumer<List<Certificate>> listener) {
         certificateListener = listener;
         if (!certificates.isEmpty()) {

@@ -13,7 +13,7 @@ import org.eclipse.jetty.util.Callback;
 
 /** The way into one generation. It counts the requests inside, and admits none once it has drained. */
 public final class RequestGate {
-    /** The requests inside, plus one until the drain begins. So zero is final. */
+    /** The requests in flight, plus one until the drain begins. Once this reaches zero, it stays there. */
     private final AtomicInteger count = new AtomicInteger(1);
 
     private final AtomicBoolean draining = new AtomicBoolean();

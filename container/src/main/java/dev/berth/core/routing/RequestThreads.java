@@ -17,12 +17,12 @@ final class RequestThreads extends QueuedThreadPool {
 
     private final ThreadGroup group = Thread.currentThread().getThreadGroup();
     private final AtomicInteger epoch = new AtomicInteger();
-    private final AtomicInteger made = new AtomicInteger();
+    private final AtomicInteger threadNumbers = new AtomicInteger();
     private volatile Runnable cleanUp = () -> {};
 
     RequestThreads(int maximum) {
         // No reserved threads: one of those serves request after request in one job, so it is never between two.
-        super(maximum, Math.min(8, maximum), 60_000, 0, new Jobs(), null);
+        super(maximum, Math.min(8, maximum), 60_000, 0, new JobQueue(), null);
         setName("berth-request");
     }
 
@@ -66,19 +66,19 @@ final class RequestThreads extends QueuedThreadPool {
 
     private final class Worker extends Thread {
         private final Object lock = new Object();
-        private int seen = epoch.get();
+        private int cleanedEpoch = epoch.get();
         private boolean interruptedByDrain;
 
         Worker(Runnable runner) {
-            super(group, runner, "berth-request-" + made.incrementAndGet(), 0, false);
+            super(group, runner, "berth-request-" + threadNumbers.incrementAndGet(), 0, false);
             setDaemon(true);
             super.setContextClassLoader(RequestThreads.class.getClassLoader());
         }
 
         void cleanUpIfDue() {
             int now = epoch.get();
-            if (seen != now) {
-                seen = now;
+            if (cleanedEpoch != now) {
+                cleanedEpoch = now;
                 cleanUp.run();
                 setContextClassLoader(RequestThreads.class.getClassLoader());
             }
@@ -107,7 +107,7 @@ final class RequestThreads extends QueuedThreadPool {
     }
 
     /** Idle threads wait here, so this is where they notice a new epoch. */
-    private static final class Jobs extends BlockingArrayQueue<Runnable> {
+    private static final class JobQueue extends BlockingArrayQueue<Runnable> {
         @Override
         public @Nullable Runnable poll(long time, TimeUnit unit) throws InterruptedException {
             Runnable job = null;

@@ -7,14 +7,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 
-/** Where one app's requests go: to a generation, into a wait for one, or nowhere. */
+/** Decides what happens to one app's requests: a generation gets them, they wait for one, or they get a 503. */
 public final class Route {
     private final String app;
     private final List<RequestGate> draining = new CopyOnWriteArrayList<>();
     private volatile State state = new State(null, Duration.ZERO, new CompletableFuture<>());
 
-    /** With no gate, a request waits until this state is over, for at most the hold. */
-    record State(@Nullable RequestGate gate, Duration hold, CompletableFuture<Boolean> over) {}
+    /** With no gate, a request waits for {@code replaced} to complete, for at most {@code hold}. */
+    record State(@Nullable RequestGate gate, Duration hold, CompletableFuture<Boolean> replaced) {}
 
     public Route(String app) {
         this.app = app;
@@ -22,17 +22,17 @@ public final class Route {
 
     /** The switch. The generation that served until now must be drained next. */
     public void switchTo(RequestGate gate) {
-        enter(gate, Duration.ZERO);
+        setState(gate, Duration.ZERO);
     }
 
     /** Holds new requests, each for at most this long. */
     public void hold(Duration limit) {
-        enter(null, limit);
+        setState(null, limit);
     }
 
     /** Answers 503, to the requests that are held too. */
     public void refuse() {
-        enter(null, Duration.ZERO);
+        setState(null, Duration.ZERO);
     }
 
     /** Waits for the requests of a generation that no longer serves, and tells whether they all ended in time. */
@@ -70,12 +70,12 @@ public final class Route {
         }
     }
 
-    private synchronized void enter(@Nullable RequestGate gate, Duration hold) {
+    private synchronized void setState(@Nullable RequestGate gate, Duration hold) {
         State before = state;
         if (before.gate() != null) {
             draining.add(before.gate());
         }
         state = new State(gate, hold, new CompletableFuture<>());
-        before.over().complete(true);
+        before.replaced().complete(true);
     }
 }

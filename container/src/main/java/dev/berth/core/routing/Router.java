@@ -71,7 +71,7 @@ public final class Router extends Handler.Abstract {
             gate.leave();
             observer.ended(route.app(), response.getStatus(), NanoTime.since(request.getHeadersNanoTime()));
         });
-        connections.note(request);
+        connections.track(request);
         return gate.handler().handle(request, response, callback);
     }
 
@@ -85,7 +85,7 @@ public final class Router extends Handler.Abstract {
             return;
         }
         request.addIdleTimeoutListener(timeout -> false);
-        CompletableFuture<?> unused = state.over()
+        CompletableFuture<?> unused = state.replaced()
                 .copy()
                 .completeOnTimeout(false, state.hold().toNanos() - waited, TimeUnit.NANOSECONDS)
                 .thenRunAsync(

@@ -10,7 +10,7 @@ import org.eclipse.jetty.http.UriCompliance.Violation;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.Request;
 
-/** Settles a request's path and scheme before anything else looks at them. */
+/** Normalises a request's path and scheme before anything else looks at them. */
 final class UriRules {
     /** Jetty refuses {@code %25} in case something decodes a path twice. In Berth nothing does. */
     private static final UriCompliance ALLOWED = UriCompliance.DEFAULT.with("berth", Violation.AMBIGUOUS_PATH_ENCODING);

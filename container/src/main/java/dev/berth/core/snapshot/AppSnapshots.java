@@ -26,14 +26,14 @@ import java.util.function.Consumer;
 
 /** One app's snapshots under {@code work/}: those in use, and the history of those that have served. */
 final class AppSnapshots {
-    /** Fills a snapshot. */
-    interface Source {
+    /** Copies a drop into blobs, and returns the digest of each file by its path. */
+    interface DropReader {
         NavigableMap<String, String> files(Blobs blobs, List<String> notes) throws IOException, Refusal;
     }
 
     private final Path folder;
     private final int keep;
-    private final Consumer<Runnable> later;
+    private final Consumer<Runnable> scheduler;
     private final Blobs blobs;
     private final Set<Snapshot> open = ConcurrentHashMap.newKeySet();
     private final List<String> history = new ArrayList<>();
@@ -41,10 +41,10 @@ final class AppSnapshots {
     private final AtomicBoolean pruneIsDue = new AtomicBoolean();
     private boolean loaded;
 
-    AppSnapshots(Path folder, int keep, Consumer<Runnable> later) {
+    AppSnapshots(Path folder, int keep, Consumer<Runnable> scheduler) {
         this.folder = folder;
         this.keep = keep;
-        this.later = later;
+        this.scheduler = scheduler;
         this.blobs = new Blobs(folder.resolve("blobs"));
     }
 
@@ -52,7 +52,7 @@ final class AppSnapshots {
         return blobs;
     }
 
-    synchronized Snapshot take(Source source) throws IOException, Refusal {
+    synchronized Snapshot take(DropReader source) throws IOException, Refusal {
         boolean taken = false;
         try {
             load();
@@ -60,7 +60,7 @@ final class AppSnapshots {
             List<String> notes = new ArrayList<>();
             NavigableMap<String, String> files = source.files(blobs, notes);
             taken = true;
-            return hand(idOf(files), files, notes);
+            return openHandle(idOf(files), files, notes);
         } finally {
             if (!taken) {
                 prune();
@@ -69,7 +69,7 @@ final class AppSnapshots {
     }
 
     synchronized Snapshot share(Snapshot snapshot) {
-        return hand(snapshot.id(), snapshot.files(), snapshot.notes());
+        return openHandle(snapshot.id(), snapshot.files(), snapshot.notes());
     }
 
     void release(Snapshot snapshot) {
@@ -80,7 +80,7 @@ final class AppSnapshots {
 
     void pruneLater() {
         if (!pruneIsDue.getAndSet(true)) {
-            later.accept(this::prune);
+            scheduler.accept(this::prune);
         }
     }
 
@@ -102,7 +102,7 @@ final class AppSnapshots {
     }
 
     /** The newest snapshot that has served and is still whole, other than the given one. */
-    synchronized Optional<Snapshot> newestBut(String otherId) throws IOException {
+    synchronized Optional<Snapshot> newestExcept(String otherId) throws IOException {
         load();
         for (String id : history) {
             Optional<Snapshot> snapshot = id.equals(otherId) ? Optional.empty() : reopen(id);
@@ -139,7 +139,7 @@ final class AppSnapshots {
         pruneLater();
     }
 
-    /** Deletes whatever no snapshot needs that is open, pinned or in the history. */
+    /** Deletes every record and blob except those of snapshots that are open, pinned or in the history. */
     private synchronized void prune() {
         pruneIsDue.set(false);
         try {
@@ -191,15 +191,15 @@ final class AppSnapshots {
         NavigableMap<String, String> files =
                 new TreeMap<>(RecordFile.read(fileOf(id)).orElse(Map.of()));
         for (Map.Entry<String, String> file : files.entrySet()) {
-            if (!FileNames.canSpell(file.getKey())
+            if (!FileNames.canEncode(file.getKey())
                     || !(AppLayout.isFolder(file.getKey()) || blobs.has(file.getValue()))) {
                 return Optional.empty();
             }
         }
-        return idOf(files).equals(id) ? Optional.of(hand(id, files, List.of())) : Optional.empty();
+        return idOf(files).equals(id) ? Optional.of(openHandle(id, files, List.of())) : Optional.empty();
     }
 
-    private Snapshot hand(String id, NavigableMap<String, String> files, List<String> notes) {
+    private Snapshot openHandle(String id, NavigableMap<String, String> files, List<String> notes) {
         Snapshot snapshot = new Snapshot(this, id, files, notes);
         open.add(snapshot);
         return snapshot;

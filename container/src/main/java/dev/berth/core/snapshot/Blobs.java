@@ -18,12 +18,15 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The contents of one app's snapshots, each kept once in a file named by its digest. The shelf's lock guards it. */
+/**
+ * The file contents of one app's snapshots, each kept once in a file named by its digest. Callers hold the lock of
+ * {@link AppSnapshots}.
+ */
 public final class Blobs {
     static final int SMALL = 1 << 16;
 
     private final Path folder;
-    private final Set<String> sound = new HashSet<>();
+    private final Set<String> verified = new HashSet<>();
     private final Map<String, String> derived = new HashMap<>();
 
     Blobs(Path folder) {
@@ -37,11 +40,11 @@ public final class Blobs {
     /** Nothing is synced to disk, so what an earlier process wrote is checked once before it is trusted. */
     boolean has(String digest) throws IOException {
         if (!Files.exists(path(digest))) {
-            sound.remove(digest);
-        } else if (!sound.contains(digest) && Sha256.of(path(digest)).equals(digest)) {
-            sound.add(digest);
+            verified.remove(digest);
+        } else if (!verified.contains(digest) && Sha256.of(path(digest)).equals(digest)) {
+            verified.add(digest);
         }
-        return sound.contains(digest);
+        return verified.contains(digest);
     }
 
     /** Stores a copy of the file, and returns its digest. */
@@ -77,7 +80,7 @@ public final class Blobs {
                 Files.move(incoming, path(digest), ATOMIC_MOVE);
             }
         }
-        sound.add(digest);
+        verified.add(digest);
         return digest;
     }
 
@@ -92,12 +95,12 @@ public final class Blobs {
     }
 
     void forget() {
-        sound.clear();
+        verified.clear();
         derived.clear();
     }
 
     void keepOnly(Set<String> digests) throws IOException {
-        sound.retainAll(digests);
+        verified.retainAll(digests);
         derived.values().retainAll(digests);
         for (Path blob : Listing.children(folder)) {
             if (!digests.contains(blob.getFileName().toString())) {

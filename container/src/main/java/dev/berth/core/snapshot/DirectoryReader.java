@@ -12,7 +12,8 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Copies a directory drop into blobs. */
-record DirectoryReader(Path drop, String name, boolean followLinks, DropLimits limits) implements AppSnapshots.Source {
+record DirectoryReader(Path drop, String name, boolean followLinks, DropLimits limits)
+        implements AppSnapshots.DropReader {
     @Override
     public NavigableMap<String, String> files(Blobs blobs, List<String> notes) throws IOException, Refusal {
         // A link that moves meanwhile must not mix two releases.

@@ -22,7 +22,7 @@ final class DropChecks {
     private static final int LARGEST_CLASS = 32 << 20;
 
     /** What is wrong with each jar, by its digest; empty for a whole one. */
-    private final DigestCache<String> jarFaults = new DigestCache<>(1, String::length);
+    private final DigestCache<String> jarErrors = new DigestCache<>(1, String::length);
 
     /** Returns the scan of WEB-INF/classes, which the check has to read anyway. */
     ClassScan check(String drop, NavigableMap<String, String> files, Blobs blobs) throws IOException, Refusal {
@@ -33,7 +33,7 @@ final class DropChecks {
         for (Map.Entry<String, String> file : files.entrySet()) {
             Path content = blobs.path(file.getValue());
             if (AppLayout.isLibrary(file.getKey())) {
-                requireNoFault(file.getKey(), jarFaults.get(file.getValue(), () -> faultOf(content)));
+                requireNoError(file.getKey(), jarErrors.get(file.getValue(), () -> errorIn(content)));
             } else if (AppLayout.isOwnClass(file.getKey())) {
                 checkClass(file.getKey(), content, ownClasses);
             }
@@ -42,17 +42,17 @@ final class DropChecks {
     }
 
     static void checkJar(String name, Path jar) throws IOException, Refusal {
-        requireNoFault(name, faultOf(jar));
+        requireNoError(name, errorIn(jar));
     }
 
-    private static void requireNoFault(String jar, String fault) throws Refusal {
-        if (!fault.isEmpty()) {
-            throw new Refusal(jar + " is not a whole jar: " + fault + ".", "Replace it with a whole copy.");
+    private static void requireNoError(String jar, String error) throws Refusal {
+        if (!error.isEmpty()) {
+            throw new Refusal(jar + " is not a whole jar: " + error + ".", "Replace it with a whole copy.");
         }
     }
 
     /** Opens the jar as its class loader will. */
-    private static String faultOf(Path jar) throws IOException {
+    private static String errorIn(Path jar) throws IOException {
         try (FileChannel channel = FileChannel.open(jar)) {
             if (ZipEnd.of(channel).isEmpty()) {
                 return "it is cut short, or no ZIP archive at all";

@@ -45,22 +45,22 @@ public final class LibCopy implements AutoCloseable {
     /** Copies each jar that is whole, and returns what is wrong with the others. */
     List<Problem> copy(Path lib) {
         Listing listing = Listing.ofFolder(lib, ".jar");
-        List<Problem> faults = new ArrayList<>(listing.problem().stream().toList());
+        List<Problem> problems = new ArrayList<>(listing.problem().stream().toList());
         for (String name : listing.entries().keySet()) {
             try {
                 copy(lib, name);
             } catch (IOException e) {
-                faults.add(SnapshotStore.failure("lib/" + name, e).problem());
+                problems.add(SnapshotStore.failure("lib/" + name, e).problem());
             } catch (Refusal refusal) {
-                faults.add(refusal.problem());
+                problems.add(refusal.problem());
             }
         }
-        return faults;
+        return problems;
     }
 
     private void copy(Path lib, String name) throws IOException, Refusal {
-        if (!FileNames.canSpell(name)) {
-            throw new Refusal(FileNames.cannotSpell("lib/" + name));
+        if (!FileNames.canEncode(name)) {
+            throw new Refusal(FileNames.cannotEncode("lib/" + name));
         }
         Path jar = Files.createDirectories(folder).resolve(name);
         String digest;
@@ -72,7 +72,7 @@ public final class LibCopy implements AutoCloseable {
         digests.put(name, digest);
     }
 
-    /** Makes these the jars of the target. After a kill it is whole or absent. */
+    /** Replaces the target folder with links to these jars. A crash leaves it either complete or absent. */
     void keepAs(Path target, Path scratch) {
         try {
             Path links = Files.createDirectories(scratch.resolve("new"));

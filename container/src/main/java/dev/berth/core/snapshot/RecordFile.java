@@ -14,7 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** The form of every record that the store writes: lines of value, tab and key, closed by the line "end". */
+/** The format of the store's record files: one "value TAB key" line for each entry, and a last line "end". */
 public final class RecordFile {
     private static final String END = "end";
 

@@ -20,13 +20,13 @@ public final class Snapshot implements AutoCloseable {
         CODE
     }
 
-    private final AppSnapshots shelf;
+    private final AppSnapshots owner;
     private final String id;
     private final NavigableMap<String, String> files;
     private final List<String> notes;
 
-    Snapshot(AppSnapshots shelf, String id, NavigableMap<String, String> files, List<String> notes) {
-        this.shelf = shelf;
+    Snapshot(AppSnapshots owner, String id, NavigableMap<String, String> files, List<String> notes) {
+        this.owner = owner;
         this.id = id;
         this.files = files;
         this.notes = List.copyOf(notes);
@@ -53,13 +53,13 @@ public final class Snapshot implements AutoCloseable {
 
     /** Another handle, to be closed separately. Some handle on the same content must still be open. */
     public Snapshot share() {
-        return shelf.share(this);
+        return owner.share(this);
     }
 
     /** Lets the store prune this snapshot, unless it is in the app's history. A second call does nothing. */
     @Override
     public void close() {
-        shelf.release(this);
+        owner.release(this);
     }
 
     /** The digest of each jar of WEB-INF/lib, by its place in this root, in name order. */
@@ -79,6 +79,6 @@ public final class Snapshot implements AutoCloseable {
     }
 
     public Path blob(String digest) {
-        return shelf.blobs().path(digest);
+        return owner.blobs().path(digest);
     }
 }

@@ -53,7 +53,7 @@ public final class SnapshotStore implements AutoCloseable {
         try {
             SnapshotStore store = new SnapshotStore(home, settings, editor, HomeLock.acquire(home));
             store.pruning.execute(WarReader::warmUp);
-            store.sweep();
+            store.cleanUpAfterLastRun();
             return store;
         } catch (IOException e) {
             throw unusable(home, e);
@@ -77,7 +77,7 @@ public final class SnapshotStore implements AutoCloseable {
                 ? app + (isDirectory ? "" : ".war")
                 : drop.toFile().getName();
         DropLimits limits = DropLimits.of(settings);
-        AppSnapshots.Source source = isDirectory
+        AppSnapshots.DropReader source = isDirectory
                 ? new DirectoryReader(drop, name, appSettings.get(WatchSettings.FOLLOW_LINKS), limits)
                 : new WarReader(drop, name, limits);
         try {
@@ -94,16 +94,16 @@ public final class SnapshotStore implements AutoCloseable {
 
     public LibCopy takeLib() throws Refusal {
         LibCopy libraries = new LibCopy(scratchPath("lib"));
-        List<Problem> faults = libraries.copy(home.lib());
-        if (!faults.isEmpty()) {
+        List<Problem> problems = libraries.copy(home.lib());
+        if (!problems.isEmpty()) {
             libraries.close();
-            throw new Refusal(faults.get(0));
+            throw new Refusal(problems.get(0));
         }
         libraries.keepAs(home.work().resolve("lib"), scratchPath("lib"));
         return libraries;
     }
 
-    /** The same for a start, at which one broken jar must not keep every app from serving. */
+    /** Like {@link #takeLib}, for Berth's launch, where one broken jar must not keep every app from serving. */
     public LibCopy takeLibOrLastGood() {
         try {
             return takeLib();
@@ -115,7 +115,9 @@ public final class SnapshotStore implements AutoCloseable {
                             + refusal.problem().what(),
                     refusal.problem().action());
             LibCopy libraries = new LibCopy(scratchPath("lib"));
-            libraries.copy(kept ? good : home.lib()).forEach(fault -> Log.warn("A jar is left out. " + fault.what()));
+            libraries
+                    .copy(kept ? good : home.lib())
+                    .forEach(problem -> Log.warn("A jar is left out. " + problem.what()));
             return libraries;
         }
     }
@@ -131,12 +133,12 @@ public final class SnapshotStore implements AutoCloseable {
     }
 
     public Optional<Snapshot> lastGood(String app) {
-        return find(app, snapshots -> snapshots.newestBut(""));
+        return find(app, snapshots -> snapshots.newestExcept(""));
     }
 
     /** The snapshot that served last before this one and differs from it. */
     public Optional<Snapshot> previousGood(String app, Snapshot current) {
-        return find(app, snapshots -> snapshots.newestBut(current.id()));
+        return find(app, snapshots -> snapshots.newestExcept(current.id()));
     }
 
     /** Records, across restarts, that this snapshot serves for as long as the drop's snapshot has that id. */
@@ -168,7 +170,7 @@ public final class SnapshotStore implements AutoCloseable {
         lock.release();
     }
 
-    /** For a copy that failed. The subject begins a sentence. */
+    /** The refusal for a failed copy. The subject is what was copied, and begins the message. */
     public static Refusal failure(String subject, Exception e) {
         String cause = e instanceof AccessDeniedException ? e.getMessage() + " is not accessible" : e.toString();
         return new Refusal(
@@ -176,7 +178,7 @@ public final class SnapshotStore implements AutoCloseable {
                 "Check the permissions and the free disk space, then touch the drop or reload the app.");
     }
 
-    private void sweep() throws IOException {
+    private void cleanUpAfterLastRun() throws IOException {
         Folders.discard(home.work().resolve("run"));
         Files.createDirectories(home.work().resolve("run"));
         List<String> stored = Listing.names(Files.createDirectories(home.work().resolve("apps")));

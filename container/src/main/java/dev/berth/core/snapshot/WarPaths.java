@@ -35,13 +35,13 @@ record WarPaths(String war, List<String> notes) {
                 }
             }
         }
-        String top = top(paths.keySet());
-        return top.isEmpty() ? paths : below(top, paths);
+        String appRoot = appRoot(paths.keySet());
+        return appRoot.isEmpty() ? paths : below(appRoot, paths);
     }
 
     /** Adds the folders that the archive only implies. One very deep name can imply more than the heap holds. */
     NavigableMap<String, String> withFolders(NavigableMap<String, String> files, DropLimits limits) throws Refusal {
-        long room = 200L * limits.entries();
+        long budget = 200L * limits.entries();
         for (String path : List.copyOf(files.keySet())) {
             for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
                 String name = path.substring(0, slash);
@@ -49,8 +49,8 @@ record WarPaths(String war, List<String> notes) {
                 if (!files.remove(name, EMPTY) && files.containsKey(name)) {
                     throw new Refusal(war + " holds " + name + " both as a file and as a folder.", "Pack it again.");
                 }
-                room -= files.put(name + "/", Snapshot.FOLDER) == null ? Math.max(200, slash) : 0;
-                if (room < 0) {
+                budget -= files.put(name + "/", Snapshot.FOLDER) == null ? Math.max(200, slash) : 0;
+                if (budget < 0) {
                     throw limits.tooMany(war);
                 }
             }
@@ -72,16 +72,16 @@ record WarPaths(String war, List<String> notes) {
                 segments.add(segment);
             }
         }
-        if (segments.isEmpty() || segments.stream().anyMatch(FileNames::isLitter)) {
+        if (segments.isEmpty() || segments.stream().anyMatch(FileNames::isSystemFile)) {
             return "";
         }
-        if (!FileNames.canSpell(name)) {
-            throw new Refusal(FileNames.cannotSpell(name));
+        if (!FileNames.canEncode(name)) {
+            throw new Refusal(FileNames.cannotEncode(name));
         }
         return String.join("/", segments) + (name.endsWith("/") ? "/" : "");
     }
 
-    /** Where an archive does not say, macOS means UTF-8 with separate accents, and Windows its old code page. */
+    /** Where an archive declares no encoding, macOS wrote decomposed UTF-8, and Windows its OEM code page. */
     private static String nameOf(ZipArchiveEntry entry) {
         String name = entry.getName();
         if (entry.getNameSource() == ZipArchiveEntry.NameSource.NAME) {
@@ -94,30 +94,30 @@ record WarPaths(String war, List<String> notes) {
     }
 
     /** The folder of the archive that is the app's root. */
-    private String top(Set<String> paths) throws Refusal {
-        TreeSet<String> tops = new TreeSet<>();
+    private String appRoot(Set<String> paths) throws Refusal {
+        TreeSet<String> roots = new TreeSet<>();
         for (String path : paths) {
             if (path.startsWith("WEB-INF/") || FileNames.INDEX_PAGES.contains(path)) {
                 return "";
             }
             int at = path.indexOf("/WEB-INF/");
             if (at > 0 && !path.startsWith("BOOT-INF/")) {
-                tops.add(path.substring(0, at + 1));
+                roots.add(path.substring(0, at + 1));
             }
         }
-        if (tops.isEmpty()) {
-            return wrapper(paths);
+        if (roots.isEmpty()) {
+            return wrapperFolder(paths);
         }
-        if (!tops.last().startsWith(tops.first())) {
+        if (!roots.last().startsWith(roots.first())) {
             throw new Refusal(
-                    war + " holds more than one app, in " + tops.first() + " and in " + tops.last() + ".",
+                    war + " holds more than one app, in " + roots.first() + " and in " + roots.last() + ".",
                     "Pack each from inside its own folder.");
         }
-        return tops.first();
+        return roots.first();
     }
 
-    /** Without WEB-INF/, only its name tells a parent folder from one of the app's own. */
-    private String wrapper(Set<String> paths) {
+    /** Without WEB-INF/, a sole top folder counts as the root only if it is named after the WAR: shop/ in shop.war. */
+    private String wrapperFolder(Set<String> paths) {
         String first = paths.stream().findFirst().orElse("");
         String folder = first.substring(0, first.indexOf('/') + 1);
         if (folder.isEmpty() || !paths.stream().allMatch(path -> path.startsWith(folder))) {
@@ -131,17 +131,17 @@ record WarPaths(String war, List<String> notes) {
         return "";
     }
 
-    private Map<String, ZipArchiveEntry> below(String top, Map<String, ZipArchiveEntry> paths) {
+    private Map<String, ZipArchiveEntry> below(String appRoot, Map<String, ZipArchiveEntry> paths) {
         Map<String, ZipArchiveEntry> below = new LinkedHashMap<>();
         paths.forEach((path, entry) -> {
-            if (path.startsWith(top) && !path.equals(top)) {
-                below.put(path.substring(top.length()), entry);
+            if (path.startsWith(appRoot) && !path.equals(appRoot)) {
+                below.put(path.substring(appRoot.length()), entry);
             }
         });
         long outside = paths.keySet().stream()
-                .filter(path -> !path.startsWith(top) && !AppLayout.isFolder(path))
+                .filter(path -> !path.startsWith(appRoot) && !AppLayout.isFolder(path))
                 .count();
-        notes.add(war + " was packed from a parent folder, so " + top + " is taken as the app's root"
+        notes.add(war + " was packed from a parent folder, so " + appRoot + " is taken as the app's root"
                 + (outside == 0 ? "." : ", without the " + Words.count(outside, "file") + " outside it."));
         return below;
     }

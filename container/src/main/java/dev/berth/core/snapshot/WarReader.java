@@ -25,7 +25,7 @@ import org.apache.commons.compress.archivers.zip.ZipMethod;
 import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 
 /** Unpacks a WAR into blobs, checking each entry's size and checksum. */
-record WarReader(Path drop, String name, DropLimits limits) implements AppSnapshots.Source {
+record WarReader(Path drop, String name, DropLimits limits) implements AppSnapshots.DropReader {
     private static final List<ZipMethod> METHODS =
             List.of(ZipMethod.STORED, ZipMethod.DEFLATED, ZipMethod.ENHANCED_DEFLATED, ZipMethod.BZIP2);
 
@@ -121,18 +121,18 @@ record WarReader(Path drop, String name, DropLimits limits) implements AppSnapsh
     }
 
     private static String inflate(ZipFile zip, ZipArchiveEntry entry, Blobs blobs) throws IOException {
-        try (InputStream in = new Checked(zip.getInputStream(entry), entry)) {
+        try (InputStream in = new VerifyingStream(zip.getInputStream(entry), entry)) {
             return blobs.put(in);
         }
     }
 
-    /** Fails unchecked, which tells a damaged archive from a full disk. */
-    private static final class Checked extends FilterInputStream {
+    /** Throws UncheckedIOException, so that the caller can tell a damaged archive from a full disk. */
+    private static final class VerifyingStream extends FilterInputStream {
         private final CRC32 crc = new CRC32();
         private final long expected;
         private long left;
 
-        Checked(InputStream in, ZipArchiveEntry entry) {
+        VerifyingStream(InputStream in, ZipArchiveEntry entry) {
             super(in);
             this.expected = entry.getCrc();
             this.left = entry.getSize();

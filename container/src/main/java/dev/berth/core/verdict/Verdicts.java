@@ -32,7 +32,7 @@ public final class Verdicts implements AutoCloseable {
     private final VerdictLoop loop;
     private volatile CompletableFuture<Void> next = new CompletableFuture<>();
 
-    /** The listener hears of each verdict, and again if a retained loader unloads after all */
+    /** The listener hears of each verdict, and again if a retained loader unloads after all. */
     public Verdicts(Settings settings, LeakDetector detector, Consumer<RetiredLoader> listener) {
         this.detector = detector;
         this.listener = listener;

@@ -14,47 +14,48 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Decides, from one look to the next, what has become of one app's drop. */
+/** Polls one app's drop, and tells the listener when it has arrived, changed, stalled or gone. */
 final class AppWatch {
     private final String app;
     private final WatchTimes times;
     private final Watcher.Listener listener;
-    private final FileEvents.Interest folders;
-    private final Debouncer settling;
+    private final FileEvents.Subscription folders;
+    private final Debouncer debouncer;
     private @Nullable DeployEntry reported;
-    private @Nullable DeployEntry seen;
+    private @Nullable DeployEntry lastSeen;
     private boolean known;
     private boolean followLinks;
-    private String lastRemark = "";
+    private String lastLogged = "";
     private int entryCount;
-    private long lookedAt;
-    private long due;
+    private long lastPoll;
+    private long nextPoll;
 
     AppWatch(String app, WatchTimes times, FileEvents events, Watcher.Listener listener) {
         this.app = app;
         this.times = times;
         this.listener = listener;
-        this.settling = new Debouncer(times);
-        this.folders = events.new Interest(name -> wake());
+        this.debouncer = new Debouncer(times);
+        this.folders = events.new Subscription(name -> wake());
     }
 
-    /** The app's drops and mistakes, with the one that serves first. */
-    static List<DeployEntry> ranked(List<DeployEntry> entries) throws IOException {
-        List<DeployEntry> ranked = new ArrayList<>();
+    /** The entries that exist on disk, sorted so that the one that should serve comes first. */
+    static List<DeployEntry> byPrecedence(List<DeployEntry> entries) throws IOException {
+        List<DeployEntry> candidates = new ArrayList<>();
         for (DeployEntry entry : entries) {
-            entry.onDisk().ifPresent(ranked::add);
+            entry.onDisk().ifPresent(candidates::add);
         }
-        ranked.sort((one, other) ->
-                other.rank(one) != 0 ? other.rank(one) : one.path().compareTo(other.path()));
-        return ranked;
+        candidates.sort((one, other) -> other.comparePrecedence(one) != 0
+                ? other.comparePrecedence(one)
+                : one.path().compareTo(other.path()));
+        return candidates;
     }
 
     static boolean followsLinks(Home home, String app) {
         try {
-            return FileNames.canSpell(app)
+            return FileNames.canEncode(app)
                     && Boolean.parseBoolean(
                             SettingsFile.read(home.appSettings(app)).get(WatchSettings.FOLLOW_LINKS.key()));
-        } catch (Refusal toldWhenTheAppStarts) {
+        } catch (Refusal reportedWhenTheAppStarts) {
             return false;
         }
     }
@@ -68,167 +69,173 @@ final class AppWatch {
         return known;
     }
 
-    int size() {
-        return settling.seen().entries().size();
+    int fileCount() {
+        return debouncer.latest().entries().size();
     }
 
-    long due() {
-        return due;
+    long nextPoll() {
+        return nextPoll;
     }
 
-    /** Brings the next look forward: for a WAR to now, and for a directory as far as listing it can be afforded. */
+    /** Brings the next poll forward. A WAR is polled at once, and a directory no sooner than its poll interval. */
     void wake() {
-        due = Math.min(due, lookedAt + (seen == null || seen.kind() != Kind.DIRECTORY ? 0 : pace()));
+        nextPoll = Math.min(
+                nextPoll, lastPoll + (lastSeen == null || lastSeen.kind() != Kind.DIRECTORY ? 0 : pollInterval()));
     }
 
-    /** The cheap part of a scan, which looks inside a directory only once in the period. */
+    /** Asks for a poll if the entry in deploy/ has changed, or if a directory has not been listed for a period. */
     void scan(List<DeployEntry> entries, long period) {
-        boolean insideIsDue = seen != null && seen.kind() == Kind.DIRECTORY && WatchTimes.now() - lookedAt >= period;
-        if (insideIsDue || settling.seen().isOutdated() || !topIsUnchanged(entries)) {
+        boolean listingIsDue =
+                lastSeen != null && lastSeen.kind() == Kind.DIRECTORY && WatchTimes.now() - lastPoll >= period;
+        if (listingIsDue || debouncer.latest().isOutdated() || !entriesAreUnchanged(entries)) {
             wake();
         }
     }
 
-    private boolean topIsUnchanged(List<DeployEntry> entries) {
+    private boolean entriesAreUnchanged(List<DeployEntry> entries) {
         try {
-            List<DeployEntry> ranked = entries.size() == 1 ? entries : ranked(entries);
-            if (ranked.isEmpty() || entries.size() != entryCount) {
+            List<DeployEntry> candidates = entries.size() == 1 ? entries : byPrecedence(entries);
+            if (candidates.isEmpty() || entries.size() != entryCount) {
                 return false;
             }
-            FileStamp stamp = FileStamp.of(ranked.get(0).path());
+            FileStamp stamp = FileStamp.of(candidates.get(0).path());
             return (stamp.isDirectory() ? stamp.identity() : stamp)
-                    .equals(settling.seen().entries().get(""));
+                    .equals(debouncer.latest().entries().get(""));
         } catch (IOException gone) {
             return false;
         }
     }
 
-    /** Leaves things as they are until the next scan. */
-    void rest() {
-        due = Long.MAX_VALUE;
+    /** Cancels the next poll. A file event or a scan schedules another. */
+    void sleepUntilScan() {
+        nextPoll = Long.MAX_VALUE;
     }
 
-    void look(List<DeployEntry> entries, boolean atStart) throws IOException {
-        rest();
+    void poll(List<DeployEntry> entries, boolean atStart) throws IOException {
+        sleepUntilScan();
         entryCount = entries.size();
-        List<DeployEntry> ranked = ranked(entries);
-        if (ranked.isEmpty()) {
+        List<DeployEntry> candidates = byPrecedence(entries);
+        if (candidates.isEmpty()) {
             // A folder becomes a drop when a copy reaches its WEB-INF.
             entries.forEach(entry -> folders.add(entry.path()));
         }
-        DeployEntry best = see(ranked, entries, atStart);
-        if (best == null) {
-            absent(entries);
-        } else if (settling.isPending()) {
-            judge(best, ranked);
+        DeployEntry winner = list(candidates, entries, atStart);
+        if (winner == null) {
+            reportIfRemoved(entries);
+        } else if (debouncer.isPending()) {
+            reportIfComplete(winner, candidates);
         }
-        if (settling.isPending()) {
-            due = lookedAt + pace();
-        } else if (best != null && ranked.size() > 1 && !isTie(ranked)) {
-            remark(best.name() + " is the drop, so " + ranked.get(1).name() + " is ignored");
+        if (debouncer.isPending()) {
+            nextPoll = lastPoll + pollInterval();
+        } else if (winner != null && candidates.size() > 1 && !isTie(candidates)) {
+            logOnce(winner.name() + " is the drop, so " + candidates.get(1).name() + " is ignored");
         }
     }
 
-    /** Takes what is there now as complete and reported. */
+    /** Treats the drop as it is now as complete and already reported, as after the deploy command wrote it. */
     Optional<Drop> accept(List<DeployEntry> entries) throws IOException {
-        List<DeployEntry> drops = ranked(entries);
-        drops.removeIf(entry -> entry.kind() == Kind.MISTAKE);
-        reported = see(drops, List.of(), false);
+        List<DeployEntry> drops = byPrecedence(entries);
+        drops.removeIf(entry -> entry.kind() == Kind.OTHER_ARCHIVE);
+        reported = list(drops, List.of(), false);
         known = reported != null;
-        settling.report();
-        return Optional.ofNullable(reported).map(entry -> new Drop(entry, followLinks, settling.seen()));
+        debouncer.markReported();
+        return Optional.ofNullable(reported).map(entry -> new Drop(entry, followLinks, debouncer.latest()));
     }
 
-    private @Nullable DeployEntry see(List<DeployEntry> ranked, List<DeployEntry> entries, boolean atStart) {
+    private @Nullable DeployEntry list(List<DeployEntry> candidates, List<DeployEntry> entries, boolean atStart) {
         // A stray jar must not keep the app of the same name from being undeployed.
-        DeployEntry best =
-                ranked.isEmpty() || (ranked.get(0).kind() == Kind.MISTAKE && reported != null) ? null : ranked.get(0);
-        // While a copy fills the app's folder, and has not reached WEB-INF yet, the drop has not stayed absent.
-        DeployEntry listed = best == null && known && entries.size() == 1 ? entries.get(0) : best;
+        DeployEntry winner =
+                candidates.isEmpty() || (candidates.get(0).kind() == Kind.OTHER_ARCHIVE && reported != null)
+                        ? null
+                        : candidates.get(0);
+        // A folder without WEB-INF may be a copy in progress. Listing it delays the undeploy while it grows.
+        DeployEntry listed = winner == null && known && entries.size() == 1 ? entries.get(0) : winner;
         Listing listing = listed == null ? new Listing() : Listing.of(listed.path(), followLinks, folders::add);
-        folders.dropOthers();
-        if (best != null && isTie(ranked)) {
+        folders.cancelOthers();
+        if (winner != null && isTie(candidates)) {
             listing.refuse(new Problem(
-                    best.name() + " and " + ranked.get(1).name() + " are the same version of one app.",
+                    winner.name() + " and " + candidates.get(1).name() + " are the same version of one app.",
                     "Remove one of them."));
         }
-        settling.see(listing, atStart ? listing.ageMillis() : 0);
-        seen = best;
-        lookedAt = WatchTimes.now();
-        return best;
+        debouncer.update(listing, atStart ? listing.ageMillis() : 0);
+        lastSeen = winner;
+        lastPoll = WatchTimes.now();
+        return winner;
     }
 
-    private void judge(DeployEntry best, List<DeployEntry> ranked) {
-        Optional<Problem> obstacle = obstacle(best, ranked);
+    private void reportIfComplete(DeployEntry winner, List<DeployEntry> candidates) {
+        Optional<Problem> problem = findProblem(winner, candidates);
         // An older drop that only shows because the newer one is being replaced must not serve in between.
-        boolean fellBack = reported != null && best.rank(reported) < 0;
-        boolean complete = fellBack ? settling.hasStood(times.vanish()) : best.kind() == Kind.WAR || settling.isQuiet();
-        if (obstacle.isEmpty() && complete) {
-            settling.report();
-            reported = best;
+        boolean isOlderThanReported = reported != null && winner.comparePrecedence(reported) < 0;
+        boolean complete = isOlderThanReported
+                ? debouncer.isUnchangedFor(times.vanish())
+                : winner.kind() == Kind.WAR || debouncer.isQuiet();
+        if (problem.isEmpty() && complete) {
+            debouncer.markReported();
+            reported = winner;
             known = true;
-            listener.dropped(new Drop(best, followLinks, settling.seen()));
-        } else if (obstacle.isPresent() && settling.hasStood(times.stall())) {
-            settling.report();
+            listener.dropped(new Drop(winner, followLinks, debouncer.latest()));
+        } else if (problem.isPresent() && debouncer.isUnchangedFor(times.stall())) {
+            debouncer.markReported();
             known = true;
-            listener.stalled(app, obstacle.get());
+            listener.stalled(app, problem.get());
         } else if (!known) {
             known = true;
             listener.arriving(app);
         }
     }
 
-    private Optional<Problem> obstacle(DeployEntry best, List<DeployEntry> ranked) {
-        if (best.kind() == Kind.MISTAKE) {
+    private Optional<Problem> findProblem(DeployEntry winner, List<DeployEntry> candidates) {
+        if (winner.kind() == Kind.OTHER_ARCHIVE) {
             return Optional.of(new Problem(
-                    best.name() + " is not a WAR, and Berth deploys neither an executable jar nor an EAR.",
+                    winner.name() + " is not a WAR, and Berth deploys neither an executable jar nor an EAR.",
                     "Package the app as a WAR. A library belongs in lib/."));
         }
-        if (isTie(ranked) || Listing.isLoop(best.path())) {
-            return settling.seen().problem();
+        if (isTie(candidates) || Listing.isLoop(winner.path())) {
+            return debouncer.latest().problem();
         }
-        if (best.kind() == Kind.WAR && !ZipEnd.isWhole(best.path())) {
+        if (winner.kind() == Kind.WAR && !ZipEnd.isWhole(winner.path())) {
             return Optional.of(new Problem(
-                    best.name() + " is not a whole WAR: it is cut short, or no ZIP archive at all.",
+                    winner.name() + " is not a whole WAR: it is cut short, or no ZIP archive at all.",
                     "Berth takes it the moment that it is whole. If no upload is running, copy it again."));
         }
         return Optional.empty();
     }
 
-    private static boolean isTie(List<DeployEntry> ranked) {
-        return ranked.size() > 1 && ranked.get(0).rank(ranked.get(1)) == 0;
+    private static boolean isTie(List<DeployEntry> candidates) {
+        return candidates.size() > 1 && candidates.get(0).comparePrecedence(candidates.get(1)) == 0;
     }
 
-    private void absent(List<DeployEntry> entries) {
-        if (known && settling.hasStood(times.undeploy())) {
+    private void reportIfRemoved(List<DeployEntry> entries) {
+        if (known && debouncer.isUnchangedFor(times.undeploy())) {
             known = false;
             reported = null;
             listener.removed(app);
         }
         if (!known) {
-            settling.report();
+            debouncer.markReported();
             for (DeployEntry entry : entries) {
-                if (isSettledFolder(entry.path())) {
-                    remark(entry.name() + " is ignored, since it has neither WEB-INF/ nor an index page");
+                if (isLongUnchangedFolder(entry.path())) {
+                    logOnce(entry.name() + " is ignored, since it has neither WEB-INF/ nor an index page");
                 }
             }
         }
     }
 
-    private boolean isSettledFolder(Path path) {
+    private boolean isLongUnchangedFolder(Path path) {
         return Files.isDirectory(path)
                 && System.currentTimeMillis() - path.toFile().lastModified() > times.stall();
     }
 
-    void remark(String remark) {
-        if (!remark.equals(lastRemark)) {
-            lastRemark = remark;
-            Log.info(remark);
+    void logOnce(String message) {
+        if (!message.equals(lastLogged)) {
+            lastLogged = message;
+            Log.info(message);
         }
     }
 
-    /** The time between looks at a change in progress. A look costs about a millisecond for 100 files. */
-    private long pace() {
-        return Math.max(10, times.quiet() / 10) + size() / 25;
+    /** The time between polls of a change in progress. A poll costs about a millisecond for 100 files. */
+    private long pollInterval() {
+        return Math.max(10, times.quiet() / 10) + fileCount() / 25;
     }
 }

@@ -2,62 +2,62 @@ package dev.berth.core.watch;
 
 import java.util.Set;
 
-/** Follows the listings of one thing, and knows how long the newest has stood. */
+/** Compares successive listings of one drop or folder, to tell when a change has come to rest. */
 final class Debouncer {
     private final WatchTimes times;
     private Listing reported = new Listing();
-    private Listing seen = reported;
+    private Listing latest = reported;
     private Set<String> transfers = Set.of();
-    private Set<String> abandoned = Set.of();
-    private long seenSince;
+    private Set<String> reportedTransfers = Set.of();
+    private long latestSince;
     private int changes;
-    private boolean shrank;
+    private boolean filesVanished;
 
     Debouncer(WatchTimes times) {
         this.times = times;
     }
 
-    void see(Listing listing, long unchangedFor) {
-        if (seen.isOutdated() || !listing.sameAs(seen)) {
-            seen = listing;
-            seenSince = WatchTimes.now() - unchangedFor;
+    void update(Listing listing, long unchangedFor) {
+        if (latest.isOutdated() || !listing.sameAs(latest)) {
+            latest = listing;
+            latestSince = WatchTimes.now() - unchangedFor;
             changes++;
-            shrank |= listing.isPartOf(reported);
+            filesVanished |= listing.isPartOf(reported);
         } else if (!listing.transfers().equals(transfers)) {
-            seenSince = WatchTimes.now() - unchangedFor;
+            latestSince = WatchTimes.now() - unchangedFor;
         }
         transfers = listing.transfers();
     }
 
-    Listing seen() {
-        return seen;
+    Listing latest() {
+        return latest;
     }
 
     boolean isPending() {
         return changes > 0;
     }
 
-    boolean hasStood(long millis) {
-        return WatchTimes.now() - seenSince >= millis;
+    boolean isUnchangedFor(long millis) {
+        return WatchTimes.now() - latestSince >= millis;
     }
 
     /**
-     * Waits longer where files were seen to vanish and are not all back, as between rm -rf and the end of cp -r, and
-     * where a transfer has begun and not ended.
+     * Whether nothing has changed for the quiet time. The longer vanish time applies where files were deleted and are
+     * not all back, as between rm -rf and the end of cp -r, and where an upload's temporary file is still there.
      */
     boolean isQuiet() {
-        boolean renamed = seen.isRenamed() || (changes == 1 && seen.isLinkMovedSince(reported));
-        boolean missing = shrank
+        boolean renamed = latest.isRenamed() || (changes == 1 && latest.isLinkMovedSince(reported));
+        boolean missing = filesVanished
                 && !renamed
-                && !seen.entries().keySet().containsAll(reported.entries().keySet());
-        boolean unfinished = missing || !abandoned.containsAll(transfers);
-        return hasStood(unfinished ? Math.max(times.vanish(), times.quiet()) : times.quiet());
+                && !latest.entries().keySet().containsAll(reported.entries().keySet());
+        boolean unfinished = missing || !reportedTransfers.containsAll(transfers);
+        return isUnchangedFor(unfinished ? Math.max(times.vanish(), times.quiet()) : times.quiet());
     }
 
-    void report() {
-        reported = seen;
-        abandoned = transfers;
+    void markReported() {
+        reported = latest;
+        reportedTransfers = transfers;
         changes = 0;
-        shrank = false;
+        filesVanished = false;
     }
 }

@@ -17,8 +17,8 @@ import java.util.Optional;
 /** A name in {@code deploy/}, read in Tomcat's spelling: {@code a#b##42.war} is version 42 of the app a#b. */
 record DeployEntry(Path path, String app, String version, Kind kind) {
     enum Kind {
-        /** An archive of another sort, which someone may have taken for a WAR. */
-        MISTAKE,
+        /** A jar or an EAR, which someone may have taken for a WAR. */
+        OTHER_ARCHIVE,
         DIRECTORY,
         WAR
     }
@@ -40,15 +40,15 @@ record DeployEntry(Path path, String app, String version, Kind kind) {
         }
         Kind kind = FileNames.endsIn(name, List.of(".war"))
                 ? Kind.WAR
-                : FileNames.endsIn(name, List.of(".jar", ".ear")) ? Kind.MISTAKE : Kind.DIRECTORY;
+                : FileNames.endsIn(name, List.of(".jar", ".ear")) ? Kind.OTHER_ARCHIVE : Kind.DIRECTORY;
         String base = kind == Kind.DIRECTORY ? name : name.substring(0, name.length() - 4);
         return Optional.of(new DeployEntry(path, AppName.withoutVersion(base), AppName.version(base), kind));
     }
 
     /** What is wrong with an app's name, if anything. */
-    static Optional<Problem> fault(String app) {
-        if (!FileNames.canSpell(app)) {
-            return Optional.of(FileNames.cannotSpell(app));
+    static Optional<Problem> nameProblem(String app) {
+        if (!FileNames.canEncode(app)) {
+            return Optional.of(FileNames.cannotEncode(app));
         }
         boolean usable = app.chars().noneMatch(c -> Character.isISOControl(c) || "/\\;%?*".indexOf(c) >= 0);
         for (String segment : app.split("#", -1)) {
@@ -61,7 +61,7 @@ record DeployEntry(Path path, String app, String version, Kind kind) {
                         "Choose a name without / \\ ; % ? * and with a word on each side of every #."));
     }
 
-    /** This entry as the disk has it now, where that is a drop or a mistake. */
+    /** This entry with its real kind, or empty if it is gone or is a folder that holds no app. */
     Optional<DeployEntry> onDisk() throws IOException {
         try {
             FileStamp stamp = FileStamp.of(path);
@@ -83,8 +83,8 @@ record DeployEntry(Path path, String app, String version, Kind kind) {
     }
 
     /** Positive where this entry serves rather than the other. */
-    int rank(DeployEntry other) {
-        if (kind == Kind.MISTAKE || other.kind == Kind.MISTAKE) {
+    int comparePrecedence(DeployEntry other) {
+        if (kind == Kind.OTHER_ARCHIVE || other.kind == Kind.OTHER_ARCHIVE) {
             return kind.compareTo(other.kind);
         }
         int byVersion = Arrays.compare(parts(version), parts(other.version), DeployEntry::compareParts);

@@ -30,14 +30,14 @@ public final class DropFolder {
 
     /** Refuses what cannot be an app's name, and so everything that could lead out of deploy/. */
     public static void checkName(String name) throws Refusal {
-        Optional<Problem> fault = DeployEntry.fault(name);
-        if (fault.isPresent()) {
-            throw new Refusal(fault.get());
+        Optional<Problem> problem = DeployEntry.nameProblem(name);
+        if (problem.isPresent()) {
+            throw new Refusal(problem.get());
         }
-        boolean readsBack = DeployEntry.of(Path.of(name))
+        boolean isReadAsSameName = DeployEntry.of(Path.of(name))
                 .filter(entry -> entry.app().equals(name))
                 .isPresent();
-        if (!readsBack || name.getBytes(UTF_8).length > 200) {
+        if (!isReadAsSameName || name.getBytes(UTF_8).length > 200) {
             throw new Refusal(
                     "\"" + name + "\" cannot be an app's name, since deploy/ would read it as something else.",
                     "Choose a short name that is not hidden, and has no ending such as .war or .tmp.");
@@ -118,7 +118,7 @@ public final class DropFolder {
 
     private List<Path> setAsideAllBut(String app, Path kept) throws IOException {
         List<DeployEntry> drops =
-                AppWatch.ranked(DeployEntry.byApp(home.deploy()).getOrDefault(app, List.of()));
+                AppWatch.byPrecedence(DeployEntry.byApp(home.deploy()).getOrDefault(app, List.of()));
         List<Path> aside = new ArrayList<>();
         // The one that serves goes last, so that no older one takes its place if this is cut short.
         for (int i = drops.size() - 1; i >= 0; i--) {

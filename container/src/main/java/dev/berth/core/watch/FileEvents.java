@@ -21,10 +21,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** File events for any number of folders, through one watch service. Losing them only delays the comparison. */
+/** File events for many folders, through one watch service. A lost event only delays a change until the next scan. */
 final class FileEvents {
     private final @Nullable WatchService service;
-    private final Map<WatchKey, Set<Interest>> interests = new HashMap<>();
+    private final Map<WatchKey, Set<Subscription>> subscriptions = new HashMap<>();
 
     FileEvents(boolean wanted) {
         service = wanted ? open() : null;
@@ -46,7 +46,7 @@ final class FileEvents {
     void deliver(WatchKey key) {
         for (WatchEvent<?> event : key.pollEvents()) {
             Path name = event.context() instanceof Path path ? path : null;
-            interests.getOrDefault(key, Set.of()).forEach(interest -> interest.wake.accept(name));
+            subscriptions.getOrDefault(key, Set.of()).forEach(subscription -> subscription.wake.accept(name));
         }
         key.reset();
     }
@@ -70,14 +70,14 @@ final class FileEvents {
         }
     }
 
-    /** The folders that one party cares about. Links can make two parties share a folder. */
-    final class Interest {
+    /** The folders that one subscriber watches. Through symbolic links, two subscribers can share a folder. */
+    final class Subscription {
         private final Consumer<@Nullable Path> wake;
         private Map<FileStamp, WatchKey> before = new HashMap<>();
         private Map<FileStamp, WatchKey> current = new HashMap<>();
 
         /** The callback gets the name that changed, or null after an overflow. */
-        Interest(Consumer<@Nullable Path> wake) {
+        Subscription(Consumer<@Nullable Path> wake) {
             this.wake = wake;
         }
 
@@ -94,7 +94,7 @@ final class FileEvents {
             try {
                 if (service != null && (key == null || !key.isValid())) {
                     key = folder.register(service, ENTRY_CREATE, ENTRY_DELETE, ENTRY_MODIFY);
-                    interests.computeIfAbsent(key, k -> new HashSet<>()).add(this);
+                    subscriptions.computeIfAbsent(key, k -> new HashSet<>()).add(this);
                 }
                 if (key != null) {
                     current.put(stamp.identity(), key);
@@ -104,13 +104,13 @@ final class FileEvents {
             }
         }
 
-        /** Lets go of each folder that was not added again since the last call. */
-        void dropOthers() {
+        /** Stops watching each folder that was not added again since the last call. */
+        void cancelOthers() {
             Set<WatchKey> kept = new HashSet<>(current.values());
             for (WatchKey key : before.values()) {
-                Set<Interest> parties = interests.get(key);
-                if (!kept.contains(key) && parties != null && parties.remove(this) && parties.isEmpty()) {
-                    interests.remove(key);
+                Set<Subscription> subscribers = subscriptions.get(key);
+                if (!kept.contains(key) && subscribers != null && subscribers.remove(this) && subscribers.isEmpty()) {
+                    subscriptions.remove(key);
                     key.cancel();
                 }
             }

@@ -11,7 +11,7 @@ import java.util.Set;
 public final class FileNames {
     public static final List<String> INDEX_PAGES = List.of("index.html", "index.htm", "index.jsp");
 
-    private static final Set<String> LITTER =
+    private static final Set<String> SYSTEM_FILES =
             Set.of("__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".svn", ".hg", "lost+found", "@eadir");
     private static final List<String> TEMPORARY_ENDS =
             List.of("~", ".swp", ".swo", ".swx", ".tmp", "___", ":zone.identifier", ".bak", ".orig");
@@ -20,12 +20,12 @@ public final class FileNames {
 
     private FileNames() {}
 
-    /** What a desktop or a version control system adds to any folder, and so to archives too. */
-    public static boolean isLitter(String name) {
-        return name.startsWith("._") || LITTER.contains(name.toLowerCase(Locale.ROOT));
+    /** Whether a desktop or a version control system made this file, as with .DS_Store or .git. */
+    public static boolean isSystemFile(String name) {
+        return name.startsWith("._") || SYSTEM_FILES.contains(name.toLowerCase(Locale.ROOT));
     }
 
-    /** Whether an entry of deploy/, lib/ or conf/apps/ is passed over in silence. */
+    /** Whether an entry of deploy/, lib/ or conf/apps/ is ignored without a message. */
     static boolean isIgnored(String name) {
         return name.startsWith(".") || name.startsWith("~$") || isTemporary(name) || endsIn(name, BACKUP_ENDS);
     }
@@ -41,7 +41,7 @@ public final class FileNames {
         return isTemporary(name);
     }
 
-    /** Whether a tool fills this file before it gives it its real name. rsync writes to .NAME.XXXXXX. */
+    /** Whether this is the temporary name of an upload in progress. rsync writes to .NAME.XXXXXX. */
     static boolean isTransfer(String name) {
         return endsIn(name, TRANSFER_ENDS)
                 || (name.startsWith(".") && name.length() > 7 && name.lastIndexOf('.') == name.length() - 7);
@@ -61,8 +61,8 @@ public final class FileNames {
         return false;
     }
 
-    /** The JVM turns names into bytes by the locale, so that under POSIX it has no way to spell an accent. */
-    public static boolean canSpell(String name) {
+    /** Whether the JVM can encode this file name. It uses the locale's charset, which under POSIX has no accents. */
+    public static boolean canEncode(String name) {
         try {
             var unused = Path.of(name);
             return name.indexOf('\ufffd') < 0;
@@ -71,7 +71,7 @@ public final class FileNames {
         }
     }
 
-    public static Problem cannotSpell(String name) {
+    public static Problem cannotEncode(String name) {
         String encoding = System.getProperty("sun.jnu.encoding");
         return new Problem(
                 "The name " + name + " cannot be expressed in " + encoding + ", the encoding of Berth's locale.",
@@ -79,7 +79,7 @@ public final class FileNames {
     }
 
     private static boolean isTemporary(String name) {
-        return isLitter(name)
+        return isSystemFile(name)
                 || isTransfer(name)
                 || endsIn(name, TEMPORARY_ENDS)
                 || (name.startsWith("#") && name.endsWith("#"));

@@ -23,7 +23,7 @@ public final class Folders {
         Files.deleteIfExists(path);
     }
 
-    /** Deletes what nobody needs, so that a failure is only worth a line in the log. */
+    /** Deletes files that are no longer needed. A failure is only logged. */
     public static void discard(Path path) {
         try {
             delete(path);
@@ -32,7 +32,7 @@ public final class Folders {
         }
     }
 
-    /** A relative link that leads out of the top is made absolute, so that the copy leads to the same place. */
+    /** A relative link that points outside {@code top} is made absolute, so that its copy has the same target. */
     static void copy(Path top, Path from, Path to) throws IOException {
         if (Files.isSymbolicLink(from)) {
             Path written = Files.readSymbolicLink(from);

@@ -33,12 +33,12 @@ public final class Listing {
 
     Listing() {}
 
-    /** A WAR or a directory. Whatever hinders the walk ends it, and becomes the listing's problem. */
+    /** A WAR or a directory. An error ends the walk, and becomes the listing's problem. */
     public static Listing of(Path drop, boolean followLinks) {
         return of(drop, followLinks, (folder, stamp) -> {});
     }
 
-    /** Tells of each folder before reading it, so that no change slips in between the listing and the watching. */
+    /** Reports each folder before reading it, so that the caller can watch it without missing a change. */
     static Listing of(Path drop, boolean followLinks, BiConsumer<Path, FileStamp> entering) {
         Listing listing = new Listing();
         try {
@@ -82,11 +82,11 @@ public final class Listing {
         }
     }
 
-    /** The names in a folder, without those that the JVM's locale cannot spell. */
+    /** The names in a folder, without those that the JVM's locale cannot encode. */
     public static List<String> names(Path folder) throws IOException {
         return children(folder).stream()
                 .map(path -> path.getFileName().toString())
-                .filter(FileNames::canSpell)
+                .filter(FileNames::canEncode)
                 .toList();
     }
 
@@ -104,7 +104,7 @@ public final class Listing {
         return Optional.ofNullable(problem);
     }
 
-    /** How far each file that a tool is still filling has come. These are no part of the drop, but more is to come. */
+    /** The name, size and mtime of each upload in progress. These files are not part of the drop. */
     Set<String> transfers() {
         return transfers;
     }
@@ -113,7 +113,7 @@ public final class Listing {
         return entries.equals(other.entries) && Objects.equals(problem, other.problem);
     }
 
-    /** Whether files have vanished, and either no new name has come or no file is left as it was: a copy half done. */
+    /** Whether this looks like a half-done copy: files are missing, and either none is new or all are rewritten. */
     boolean isPartOf(Listing earlier) {
         return !entries.keySet().containsAll(earlier.entries.keySet())
                 && (earlier.entries.keySet().containsAll(entries.keySet())
@@ -135,7 +135,7 @@ public final class Listing {
         return Math.max(0, System.currentTimeMillis() - lastChange / 1_000_000);
     }
 
-    /** Someone has seen other files since. They may be back as listed before the watcher looks. */
+    /** Records that the files have changed since, even if they change back before the watcher polls again. */
     void markOutdated() {
         outdated = true;
     }
@@ -154,7 +154,7 @@ public final class Listing {
 
     void add(String path, FileStamp stamp) {
         lastChange = Math.max(lastChange, stamp.ctime());
-        // Filling a folder moves both of its times, and renaming it only one. A new inode says neither.
+        // Adding a file sets a folder's mtime and ctime, whereas renaming the folder sets only its ctime.
         if (path.isEmpty() && stamp.ctime() > stamp.mtime()) {
             renamedAt = stamp.ctime();
         }
@@ -192,8 +192,8 @@ public final class Listing {
 
         void visit(Path file, String path) throws IOException {
             FileStamp stamp = FileStamp.of(file, NOFOLLOW_LINKS);
-            if (!FileNames.canSpell(path)) {
-                problem = FileNames.cannotSpell(path);
+            if (!FileNames.canEncode(path)) {
+                problem = FileNames.cannotEncode(path);
             } else if (stamp.isLink()) {
                 follow(file, path);
             } else if (stamp.isDirectory()) {

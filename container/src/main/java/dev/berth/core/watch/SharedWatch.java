@@ -8,18 +8,18 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Follows {@code lib/} and {@code conf/apps/}, which settle as a directory drop does. */
+/** Polls {@code lib/} and {@code conf/apps/}, and reports a change once it has come to rest. */
 final class SharedWatch {
     private static final String PROPERTIES = ".properties";
 
     private final Path lib;
     private final Path apps;
     private final WatchTimes times;
-    private final FileEvents.Interest folders;
+    private final FileEvents.Subscription folders;
     private final Debouncer jars;
     private final Debouncer settings;
     private Map<String, FileStamp> reportedSettings = Map.of();
-    private long due;
+    private long nextPoll;
 
     SharedWatch(Home home, WatchTimes times, FileEvents events) {
         this.lib = home.lib();
@@ -27,59 +27,59 @@ final class SharedWatch {
         this.times = times;
         this.jars = new Debouncer(times);
         this.settings = new Debouncer(times);
-        this.folders = events.new Interest(name -> wake());
+        this.folders = events.new Subscription(name -> wake());
     }
 
-    long due() {
-        return due;
+    long nextPoll() {
+        return nextPoll;
     }
 
     void wake() {
-        due = Math.min(due, WatchTimes.now() + 20);
+        nextPoll = Math.min(nextPoll, WatchTimes.now() + 20);
     }
 
-    /** Takes what is there as reported, but for jars so new that they may have changed since Berth copied them. */
+    /** Treats the present files as reported, except jars so new that they may have changed since Berth copied them. */
     void start() {
-        see();
-        if (jars.seen().ageMillis() > 60_000) {
-            jars.report();
+        list();
+        if (jars.latest().ageMillis() > 60_000) {
+            jars.markReported();
         }
-        settings.report();
-        reportedSettings = settings.seen().entries();
+        settings.markReported();
+        reportedSettings = settings.latest().entries();
     }
 
-    void look(Runnable libChanged, Consumer<String> settingsChanged) {
-        see();
-        if (jars.isPending() && jars.isQuiet() && (jarsAreWhole() || jars.hasStood(times.stall()))) {
-            jars.report();
+    void poll(Runnable libChanged, Consumer<String> settingsChanged) {
+        list();
+        if (jars.isPending() && jars.isQuiet() && (jarsAreWhole() || jars.isUnchangedFor(times.stall()))) {
+            jars.markReported();
             libChanged.run();
         }
         if (settings.isPending()
                 && settings.isQuiet()
-                && settings.seen().problem().isEmpty()) {
-            settings.report();
+                && settings.latest().problem().isEmpty()) {
+            settings.markReported();
             Map<String, FileStamp> before = reportedSettings;
-            reportedSettings = settings.seen().entries();
+            reportedSettings = settings.latest().entries();
             Set<String> names = new HashSet<>(before.keySet());
             names.addAll(reportedSettings.keySet());
             names.removeIf(name -> Objects.equals(before.get(name), reportedSettings.get(name)));
             names.forEach(name -> settingsChanged.accept(name.substring(0, name.length() - PROPERTIES.length())));
         }
-        due = jars.isPending() || settings.isPending()
+        nextPoll = jars.isPending() || settings.isPending()
                 ? WatchTimes.now() + Math.max(10, times.quiet() / 10)
                 : Long.MAX_VALUE;
     }
 
-    private void see() {
+    private void list() {
         folders.add(lib);
         folders.add(apps);
-        folders.dropOthers();
-        jars.see(Listing.ofFolder(lib, ".jar"), 0);
-        settings.see(Listing.ofFolder(apps, PROPERTIES), 0);
+        folders.cancelOthers();
+        jars.update(Listing.ofFolder(lib, ".jar"), 0);
+        settings.update(Listing.ofFolder(apps, PROPERTIES), 0);
     }
 
     private boolean jarsAreWhole() {
-        return jars.seen().entries().keySet().stream()
-                .allMatch(name -> !FileNames.canSpell(name) || ZipEnd.isWhole(lib.resolve(name)));
+        return jars.latest().entries().keySet().stream()
+                .allMatch(name -> !FileNames.canEncode(name) || ZipEnd.isWhole(lib.resolve(name)));
     }
 }

@@ -15,7 +15,7 @@ record WatchTimes(long quiet, long vanish, long undeploy, long stall, long scan)
                 Math.max(10, settings.get(WatchSettings.SCAN_TIME).toMillis()));
     }
 
-    /** Milliseconds on a clock that nobody sets. */
+    /** Milliseconds on a monotonic clock. */
     static long now() {
         return (System.nanoTime() - ORIGIN) / 1_000_000;
     }

@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The one thread that looks at {@code deploy/}, {@code lib/} and {@code conf/apps/}. It never writes to them. */
+/** The one thread that watches {@code deploy/}, {@code lib/} and {@code conf/apps/}. It never writes to them. */
 public final class Watcher implements AutoCloseable {
     // Scans are spread out as apps and files grow, which keeps an idle watcher well under 1% of a core.
     private static final long MILLIS_PER_APP = 20;
@@ -50,7 +50,7 @@ public final class Watcher implements AutoCloseable {
     private final WatchTimes times;
     private final Listener listener;
     private final FileEvents events;
-    private final FileEvents.Interest deploy;
+    private final FileEvents.Subscription deploy;
     private final SharedWatch shared;
     private final Thread thread = DaemonThreads.named("berth-watcher").newThread(this::run);
     private final Map<String, AppWatch> apps = new HashMap<>();
@@ -67,12 +67,12 @@ public final class Watcher implements AutoCloseable {
         this.times = WatchTimes.of(settings);
         this.listener = listener;
         this.events = new FileEvents(settings.get(WatchSettings.FILE_EVENTS));
-        this.deploy = events.new Interest(this::deployChanged);
+        this.deploy = events.new Subscription(this::deployChanged);
         this.shared = new SharedWatch(home, times, events);
     }
 
     /**
-     * Takes the first look on the caller's thread, and goes on watching.
+     * Polls once on the caller's thread, and goes on watching.
      *
      * @return the apps that have a drop; the listener has heard of each as dropped, arriving or stalled
      */
@@ -81,7 +81,7 @@ public final class Watcher implements AutoCloseable {
         scan();
         Set<String> found = new TreeSet<>();
         for (String app : new TreeSet<>(apps.keySet())) {
-            if (look(app, true)) {
+            if (poll(app, true)) {
                 found.add(app);
             }
         }
@@ -95,7 +95,7 @@ public final class Watcher implements AutoCloseable {
         paused.add(app);
     }
 
-    /** Looks at once, and counts what it sees, or the absence of a drop, as reported. */
+    /** Polls at once, and treats the drop, or its absence, as already reported. */
     public synchronized Optional<Drop> resume(String app) {
         paused.remove(app);
         try {
@@ -128,7 +128,7 @@ public final class Watcher implements AutoCloseable {
         }
     }
 
-    /** Does what is due, and returns the time until more is. */
+    /** Does the scan and the polls that are due, and returns the milliseconds until the next. */
     private synchronized long step(List<WatchKey> signalled) {
         if (closed) {
             return -1;
@@ -137,22 +137,23 @@ public final class Watcher implements AutoCloseable {
         if (WatchTimes.now() >= nextScan) {
             scan();
         }
-        if (WatchTimes.now() >= shared.due()) {
-            shared.look(listener::libChanged, this::settingsChanged);
+        if (WatchTimes.now() >= shared.nextPoll()) {
+            shared.poll(listener::libChanged, this::settingsChanged);
         }
-        woken.removeIf(app -> DeployEntry.fault(app).isPresent());
+        woken.removeIf(app -> DeployEntry.nameProblem(app).isPresent());
         woken.forEach(app -> watchOf(app).wake());
         woken.clear();
         long now = WatchTimes.now();
-        List<String> due =
-                apps.keySet().stream().filter(app -> watchOf(app).due() <= now).toList();
+        List<String> due = apps.keySet().stream()
+                .filter(app -> watchOf(app).nextPoll() <= now)
+                .toList();
         if (!due.isEmpty()) {
             readDeploy();
-            due.forEach(app -> look(app, false));
+            due.forEach(app -> poll(app, false));
         }
-        long next = Math.min(nextScan, shared.due());
+        long next = Math.min(nextScan, shared.nextPoll());
         for (AppWatch watch : apps.values()) {
-            next = Math.min(next, watch.due());
+            next = Math.min(next, watch.nextPoll());
         }
         return Math.max(0, next - WatchTimes.now());
     }
@@ -160,7 +161,7 @@ public final class Watcher implements AutoCloseable {
     private void scan() {
         nextScan = WatchTimes.now() + Math.max(times.scan(), Math.min(LONGEST_SCAN, apps.size() * MILLIS_PER_APP));
         deploy.add(home.deploy());
-        deploy.dropOthers();
+        deploy.cancelOthers();
         shared.wake();
         if (!readDeploy()) {
             return;
@@ -168,24 +169,25 @@ public final class Watcher implements AutoCloseable {
         misnamed.retainAll(entries.keySet());
         for (String app : entries.keySet()) {
             if (!apps.containsKey(app) && !misnamed.contains(app)) {
-                DeployEntry.fault(app).ifPresentOrElse(fault -> misnamed(app, fault), () -> watchOf(app));
+                DeployEntry.nameProblem(app).ifPresentOrElse(problem -> misnamed(app, problem), () -> watchOf(app));
             }
         }
-        long files = apps.values().stream().mapToLong(watch -> watch.size() - 1).sum();
+        long files =
+                apps.values().stream().mapToLong(watch -> watch.fileCount() - 1).sum();
         long period = Math.min(LONGEST_PERIOD, files * MILLIS_PER_FILE);
         apps.forEach((app, watch) -> watch.scan(entriesOf(app), period));
     }
 
     /** Returns whether the app has a drop. */
-    private boolean look(String app, boolean atStart) {
+    private boolean poll(String app, boolean atStart) {
         AppWatch watch = watchOf(app);
-        watch.rest();
+        watch.sleepUntilScan();
         try {
             if (readable && !paused.contains(app)) {
-                watch.look(entriesOf(app), atStart);
+                watch.poll(entriesOf(app), atStart);
             }
         } catch (IOException e) {
-            watch.remark("The drop of " + app + " cannot be read, so nothing changes: " + e);
+            watch.logOnce("The drop of " + app + " cannot be read, so nothing changes: " + e);
         }
         if (!watch.isKnown() && entriesOf(app).isEmpty()) {
             apps.remove(app);
@@ -206,11 +208,11 @@ public final class Watcher implements AutoCloseable {
         return readable;
     }
 
-    private void misnamed(String app, Problem fault) {
+    private void misnamed(String app, Problem problem) {
         misnamed.add(app);
         DeployEntry entry = entriesOf(app).get(0);
         if (entry.kind() == DeployEntry.Kind.WAR || Files.isDirectory(entry.path())) {
-            Log.warn(entry.name() + " is ignored. " + fault.what(), fault.action());
+            Log.warn(entry.name() + " is ignored. " + problem.what(), problem.action());
         }
     }
 

@@ -43,7 +43,7 @@ final class FileSync {
 
     void readRecord() throws IOException {
         RecordFile.read(record).orElse(Map.of()).forEach((path, inode) -> {
-            if (FileNames.canSpell(path)) {
+            if (FileNames.canEncode(path)) {
                 agreed.put(Path.of(path), Long.valueOf(inode));
             }
         });

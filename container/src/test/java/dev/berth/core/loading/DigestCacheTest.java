@@ -22,10 +22,10 @@ class DigestCacheTest {
 
     @Test
     void theLeastRecentlyUsedMakesRoom() throws IOException {
-        cache.keep("idle", "idle");
-        cache.keep("busy", "busy");
+        cache.put("idle", "idle");
+        cache.put("busy", "busy");
         for (int i = 0; i < 200; i++) {
-            cache.keep("digest" + i, "filler");
+            cache.put("digest" + i, "filler");
             assertThat(cache.get("busy", () -> "read again")).isEqualTo("busy");
         }
         assertThat(cache.find("idle")).isNull();

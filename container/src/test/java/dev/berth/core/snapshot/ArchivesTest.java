@@ -99,7 +99,7 @@ class ArchivesTest extends OpenStore {
     @ParameterizedTest
     @CsvSource({"UTF-8, cafe\u0301.txt, false", "IBM437, caf\u00e9.txt, false", "windows-1252, caf\u00e9.txt, true"})
     void accentsAsMacOsWindowsAndWinZipWriteThem(String encoding, String name, boolean extraField) throws Exception {
-        Prerequisites.require(FileNames.canSpell(name), "the locale cannot spell accents");
+        Prerequisites.require(FileNames.canEncode(name), "the locale cannot spell accents");
         byte[] war = pack(Map.of(name, new byte[1]), zip -> {
             zip.setEncoding(encoding);
             zip.setUseLanguageEncodingFlag(false);

@@ -19,29 +19,29 @@ class DebouncerTest {
     @TempDir
     Path drop;
 
-    private final Debouncer settling = new Debouncer(new WatchTimes(HOUR, 3 * HOUR, HOUR, HOUR, HOUR));
+    private final Debouncer debouncer = new Debouncer(new WatchTimes(HOUR, 3 * HOUR, HOUR, HOUR, HOUR));
 
     @Test
     void aTransferPutsTheChangeOffForAsLongAsItGrows() throws Exception {
         Path transfer = Files.writeString(drop.resolve("big.jar.part"), "a");
-        settling.see(Listing.of(drop, false), 4 * HOUR);
-        assertThat(settling.isQuiet()).isTrue();
+        debouncer.update(Listing.of(drop, false), 4 * HOUR);
+        assertThat(debouncer.isQuiet()).isTrue();
 
         Files.writeString(transfer, "b", APPEND);
-        settling.see(Listing.of(drop, false), 0);
-        assertThat(settling.isQuiet()).isFalse();
+        debouncer.update(Listing.of(drop, false), 0);
+        assertThat(debouncer.isQuiet()).isFalse();
     }
 
     @Test
     void anAbandonedTransferDelaysNoLaterEdit() throws Exception {
         Files.writeString(drop.resolve("big.jar.part"), "a");
-        settling.see(Listing.of(drop, false), 2 * HOUR);
-        assertThat(settling.isQuiet()).isFalse();
-        settling.report();
+        debouncer.update(Listing.of(drop, false), 2 * HOUR);
+        assertThat(debouncer.isQuiet()).isFalse();
+        debouncer.markReported();
 
         Files.writeString(drop.resolve("index.html"), "edited");
-        settling.see(Listing.of(drop, false), 2 * HOUR);
-        assertThat(settling.isQuiet()).isTrue();
+        debouncer.update(Listing.of(drop, false), 2 * HOUR);
+        assertThat(debouncer.isQuiet()).isTrue();
     }
 
     @ParameterizedTest
@@ -63,7 +63,7 @@ class DebouncerTest {
         assertThat(isQuietAfterTheShorterTime(shop)).isFalse();
         assertThat(isQuietAfterTheShorterTime(Files.move(next, shop))).isTrue();
 
-        settling.report();
+        debouncer.markReported();
         Path release = new TestApp().file("c", "3").writeTo(drop.resolve("release"));
         assertThat(isQuietAfterTheShorterTime(Files.createSymbolicLink(drop.resolve("link"), release)))
                 .isTrue();
@@ -78,13 +78,13 @@ class DebouncerTest {
     }
 
     private Path reported(Path folder) {
-        settling.see(Listing.of(folder, false), 0);
-        settling.report();
+        debouncer.update(Listing.of(folder, false), 0);
+        debouncer.markReported();
         return folder;
     }
 
     private boolean isQuietAfterTheShorterTime(Path folder) {
-        settling.see(Listing.of(folder, false), 2 * HOUR);
-        return settling.isQuiet();
+        debouncer.update(Listing.of(folder, false), 2 * HOUR);
+        return debouncer.isQuiet();
     }
 }

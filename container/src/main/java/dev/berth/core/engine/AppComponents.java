@@ -12,7 +12,7 @@ import org.eclipse.jetty.ee11.servlet.ServletMapping;
 import org.eclipse.jetty.ee11.servlet.Source;
 
 /** The app's servlets, filters and listeners, as Jetty holds them. */
-final class Holders {
+final class AppComponents {
     private static final Set<String> DEFAULT_SERVLETS =
             Set.of("org.apache.catalina.servlets.DefaultServlet", "org.eclipse.jetty.ee11.servlet.DefaultServlet");
     private static final Set<String> JSP_SERVLETS =
@@ -23,7 +23,7 @@ final class Holders {
     private final Class<? extends Servlet> fileServlet;
     private final Class<? extends Servlet> jspServlet;
 
-    Holders(AppContext context) {
+    AppComponents(AppContext context) {
         this.handler = context.getServletHandler();
         this.loader = context.getClassLoader();
         this.fileServlet = context.fileServlet();
