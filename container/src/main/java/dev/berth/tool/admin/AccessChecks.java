@@ -6,44 +6,50 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.eclipse.jetty.server.Request;
 
-/** The checks that stand between a request and the API. */
+/** Checks the Host header, the origin and the token of a request before it reaches the API. */
 final class AccessChecks {
-    private final Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final Set<String> allowedHosts = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Tokens tokens;
 
-    AccessChecks(Tokens tokens, Collection<String> ownNames) {
+    AccessChecks(Tokens tokens, Collection<String> configuredHosts) {
         this.tokens = tokens;
-        names.addAll(Set.of("localhost", "127.0.0.1", "[::1]"));
-        names.addAll(ownNames);
+        allowedHosts.addAll(Set.of("localhost", "127.0.0.1", "[::1]"));
+        allowedHosts.addAll(configuredHosts);
     }
 
-    /** A site that points its own name at this address would otherwise count as the same origin in a browser. */
+    /**
+     * Prevents DNS rebinding. If another website pointed its own host name at this address, a browser would treat the
+     * admin port as that website's origin.
+     */
     void checkHost(AdminRequest call) throws Rejection {
         String host = Request.getServerName(call.request());
-        if (!names.contains(host) && !host.equals(Request.getLocalAddr(call.request()))) {
+        if (!allowedHosts.contains(host) && !host.equals(Request.getLocalAddr(call.request()))) {
             throw new Rejection(
                     403, "The admin port does not answer to the name " + host + ".", "List it in admin-names.");
         }
     }
 
-    /** The port counts, since a hosted app's page has the same host. The scheme may be a proxy's. */
+    /**
+     * Refuses requests that a browser sends from another origin. The port is compared, because a deployed app's pages
+     * have the same host. The scheme is not, because a proxy may have terminated TLS.
+     */
     void checkOrigin(AdminRequest call) throws Rejection {
         String origin = call.header("Origin").replaceFirst("^https?://", "");
-        String site = call.header("Sec-Fetch-Site");
-        String own = call.request().getHttpURI().getAuthority();
-        if (!(origin.isEmpty() || origin.equalsIgnoreCase(own))
-                || site.equals("cross-site")
-                || site.equals("same-site")) {
+        String fetchSite = call.header("Sec-Fetch-Site");
+        String ownAuthority = call.request().getHttpURI().getAuthority();
+        if (!(origin.isEmpty() || origin.equalsIgnoreCase(ownAuthority))
+                || fetchSite.equals("cross-site")
+                || fetchSite.equals("same-site")) {
             throw new Rejection(
                     403, "Another site's page may not call the admin port.", "A proxy must pass the Host header on.");
         }
     }
 
-    Role identify(AdminRequest call) throws Rejection {
-        return tokens.roleOf(call.bearer()).orElseThrow(AccessChecks::noToken);
+    Role authenticate(AdminRequest call) throws Rejection {
+        return tokens.roleOf(call.bearerToken()).orElseThrow(AccessChecks::unauthorized);
     }
 
-    static Rejection noToken() {
+    static Rejection unauthorized() {
         return new Rejection(
                 401,
                 "The token is missing, wrong or expired.",

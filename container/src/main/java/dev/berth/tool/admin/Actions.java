@@ -25,9 +25,9 @@ record Actions(Container container, Path uploads, long uploadLimit) {
         String app = AppName.withoutVersion(name);
         Path war = Files.createTempFile(Files.createDirectories(uploads), "", ".war");
         try {
-            receive(call, war);
+            receiveWar(call, war);
             Deployed deployed = container.deploy(app, war);
-            return serving(
+            return servingOutcome(
                     deployed.app(),
                     deployed.setAside().stream()
                             .map(path -> "The previous drop is kept as " + path)
@@ -44,11 +44,12 @@ record Actions(Container container, Path uploads, long uploadLimit) {
     }
 
     Outcome reload(String app) throws Refusal {
-        return serving(container.reload(app), List.of());
+        return servingOutcome(container.reload(app), List.of());
     }
 
     Outcome rollback(String app) throws Refusal {
-        return serving(container.rollback(app), List.of("The previous good snapshot serves until the drop changes."));
+        return servingOutcome(
+                container.rollback(app), List.of("The previous good snapshot serves until the drop changes."));
     }
 
     Outcome patch(String app, AdminRequest call) throws Refusal, IOException {
@@ -59,8 +60,8 @@ record Actions(Container container, Path uploads, long uploadLimit) {
         return patch.outcome();
     }
 
-    private void receive(AdminRequest call, Path war) throws Refusal {
-        String expected = call.optional("sha256");
+    private void receiveWar(AdminRequest call, Path war) throws Refusal {
+        String expected = call.optionalParameter("sha256");
         MessageDigest digest = Sha256.newDigest();
         try (OutputStream file = new DigestOutputStream(Files.newOutputStream(war), digest)) {
             call.copyBody(file, uploadLimit, "Raise max-upload.");
@@ -73,7 +74,7 @@ record Actions(Container container, Path uploads, long uploadLimit) {
         }
     }
 
-    private static Outcome serving(AppStatus app, List<String> notes) {
+    private static Outcome servingOutcome(AppStatus app, List<String> notes) {
         String message = app.name() + "#" + app.generation() + " serving " + app.path();
         return new Outcome(app.name(), app.path(), app.generation(), message, notes);
     }

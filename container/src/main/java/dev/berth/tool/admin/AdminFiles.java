@@ -27,7 +27,7 @@ import java.util.Optional;
 
 /** The files through which a command finds the running server and its token. */
 public final class AdminFiles {
-    /** The lock lies beyond the text, since on Windows it also keeps readers out. */
+    /** The locked byte is far past the end of the file, because on Windows a lock also blocks reading. */
     private static final long LOCKED_BYTE = 1 << 20;
 
     private AdminFiles() {}
@@ -56,13 +56,13 @@ public final class AdminFiles {
         }
     }
 
-    /** The token in that file, which is made where it is absent, and left readable by its owner alone. */
-    static String keepToken(Path file) throws Refusal {
+    /** Returns the token in the file. Creates the file if it is missing, and makes it readable by its owner alone. */
+    static String readOrCreateToken(Path file) throws Refusal {
         try {
             if (!Files.exists(file)) {
-                // A temporary file is private from its first moment.
-                Path fresh = Files.createTempFile(Files.createDirectories(file.resolveSibling("")), "new", "");
-                Files.move(Files.writeString(fresh, Tokens.random() + "\n", WRITE, SYNC), file, ATOMIC_MOVE);
+                // A temporary file is created with owner-only permissions, so no one else can ever read the token.
+                Path temporary = Files.createTempFile(Files.createDirectories(file.resolveSibling("")), "new", "");
+                Files.move(Files.writeString(temporary, Tokens.random() + "\n", WRITE, SYNC), file, ATOMIC_MOVE);
             }
             PosixFileAttributeView view = Files.getFileAttributeView(file, PosixFileAttributeView.class);
             if (view != null
@@ -76,8 +76,8 @@ public final class AdminFiles {
         return readToken(file);
     }
 
-    /** Writes the address down, and holds a lock on it that ends with this process. */
-    static Closeable announce(Home home, URI address) throws IOException {
+    /** Writes the address to a file, and locks the file until the result is closed or this process ends. */
+    static Closeable publishAddress(Home home, URI address) throws IOException {
         Files.createDirectories(address(home).resolveSibling(""));
         FileChannel channel = FileChannel.open(address(home), CREATE, WRITE, TRUNCATE_EXISTING);
         channel.write(ISO_8859_1.encode(address + "\n"));
@@ -85,8 +85,11 @@ public final class AdminFiles {
         return channel;
     }
 
-    /** Where this home's server listens. Once it is gone a stranger may have the port, and must not get the token. */
-    public static Optional<URI> running(Home home) throws IOException {
+    /**
+     * Returns the address of this home's server, or empty if it is not running. An unlocked file is stale: another
+     * program may have taken the port since, and must not be sent the token.
+     */
+    public static Optional<URI> runningAddress(Home home) throws IOException {
         try (FileChannel channel = FileChannel.open(address(home))) {
             return channel.tryLock(LOCKED_BYTE, 1, true) == null
                     ? Optional.of(URI.create(Files.readString(address(home)).strip()))
@@ -96,19 +99,19 @@ public final class AdminFiles {
         }
     }
 
-    /** Where the admin port uses TLS: the certificates that it presents, which commands on this machine trust. */
+    /** The file with the admin port's TLS certificates, if it uses TLS. Commands on this machine trust them. */
     public static Path certificates(Home home) {
         return home.work().resolve("run/admin-certificates");
     }
 
-    static void pin(Home home, List<Certificate> certificates) {
+    static void publishCertificates(Home home, List<Certificate> certificates) {
         Path file = certificates(home);
         try {
             byte[] bytes = CertificateFactory.getInstance("X.509")
                     .generateCertPath(certificates)
                     .getEncoded("PKCS7");
-            Path fresh = Files.createTempFile(Files.createDirectories(file.resolveSibling("")), "new", "");
-            Files.move(Files.write(fresh, bytes), file, ATOMIC_MOVE);
+            Path temporary = Files.createTempFile(Files.createDirectories(file.resolveSibling("")), "new", "");
+            Files.move(Files.write(temporary, bytes), file, ATOMIC_MOVE);
         } catch (IOException | CertificateException e) {
             Log.warn("commands will not trust the admin port, since " + file + " cannot be written: " + e);
         }

@@ -22,7 +22,7 @@ import org.eclipse.jetty.util.Callback;
 
 /** One request to the admin port, and the ways to answer it. */
 record AdminRequest(Request request, Response response, Callback callback) {
-    private static final HttpFields PROTECTIONS = HttpFields.build()
+    private static final HttpFields SECURITY_HEADERS = HttpFields.build()
             .add(
                     "Content-Security-Policy",
                     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:;"
@@ -34,7 +34,7 @@ record AdminRequest(Request request, Response response, Callback callback) {
             .add("Cache-Control", "no-store")
             .asImmutable();
 
-    /** A class of its own, so that a probe does not load Gson. */
+    /** A holder class, so that a health probe does not cause Gson to be loaded. */
     private static final class Json {
         static final Gson GSON = new GsonBuilder()
                 .registerTypeAdapter(Verdict.class, (JsonSerializer<Verdict>)
@@ -54,8 +54,11 @@ record AdminRequest(Request request, Response response, Callback callback) {
         return Objects.requireNonNullElse(request.getHeaders().get(name), "");
     }
 
-    /** The token of the Authorization header, or "". A cookie would also be sent to the apps' port, so none counts. */
-    String bearer() {
+    /**
+     * The token in the Authorization header, or "". Cookies are never accepted, because a browser would also send them
+     * to the apps' port.
+     */
+    String bearerToken() {
         String header = header("Authorization");
         return header.regionMatches(true, 0, "Bearer ", 0, 7)
                 ? header.substring(7).strip()
@@ -63,7 +66,7 @@ record AdminRequest(Request request, Response response, Callback callback) {
     }
 
     /** The query parameter's value, or "". */
-    String optional(String name) throws Rejection {
+    String optionalParameter(String name) throws Rejection {
         try {
             return Objects.requireNonNullElse(
                     Request.extractQueryParameters(request, UTF_8).getValue(name), "");
@@ -72,16 +75,16 @@ record AdminRequest(Request request, Response response, Callback callback) {
         }
     }
 
-    String required(String name) throws Rejection {
-        String value = optional(name);
+    String requiredParameter(String name) throws Rejection {
+        String value = optionalParameter(name);
         if (value.isEmpty()) {
             throw new Rejection(400, "The parameter " + name + " is missing.", "");
         }
         return value;
     }
 
-    /** Streams the body. A failure to write it is the IOException. */
-    void copyBody(OutputStream out, long limit, String ifLarger) throws Rejection, IOException {
+    /** Copies the body to {@code out}. A failure to read it is a Rejection; a failure to write it, an IOException. */
+    void copyBody(OutputStream out, long limit, String adviceIfTooLarge) throws Rejection, IOException {
         InputStream body = Request.asInputStream(request);
         byte[] buffer = new byte[64 * 1024];
         long size = 0;
@@ -93,28 +96,28 @@ record AdminRequest(Request request, Response response, Callback callback) {
             size += count;
             out.write(buffer, 0, count);
         }
-        throw new Rejection(413, "The upload is larger than " + limit + " bytes.", ifLarger);
+        throw new Rejection(413, "The upload is larger than " + limit + " bytes.", adviceIfTooLarge);
     }
 
-    void json(Object report) {
-        json(200, report);
+    void sendJson(Object report) {
+        sendJson(200, report);
     }
 
-    void fail(int status, Problem problem) {
+    void sendError(int status, Problem problem) {
         if (status == 401) {
             response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer realm=\"berth\"");
         }
-        json(status, new Failure(problem.what(), problem.action()));
+        sendJson(status, new Failure(problem.what(), problem.action()));
     }
 
     void send(int status, String type, byte[] body) {
         response.setStatus(status);
-        PROTECTIONS.forEach(response.getHeaders()::put);
+        SECURITY_HEADERS.forEach(response.getHeaders()::put);
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, type);
         response.write(true, ByteBuffer.wrap(body), callback);
     }
 
-    private void json(int status, Object report) {
+    private void sendJson(int status, Object report) {
         send(status, "application/json", (Json.GSON.toJson(report) + "\n").getBytes(UTF_8));
     }
 

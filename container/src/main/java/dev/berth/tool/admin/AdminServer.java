@@ -27,13 +27,13 @@ public final class AdminServer implements AutoCloseable {
     private final Server server;
     private final ChartHistory history;
     private final URI uri;
-    private final Closeable announcement;
+    private final Closeable addressLock;
 
-    private AdminServer(Server server, ChartHistory history, URI uri, Closeable announcement) {
+    private AdminServer(Server server, ChartHistory history, URI uri, Closeable addressLock) {
         this.server = server;
         this.history = history;
         this.uri = uri;
-        this.announcement = announcement;
+        this.addressLock = addressLock;
     }
 
     /** Binds the port. Call this before the container starts, so that no deployment or request goes uncounted. */
@@ -42,19 +42,23 @@ public final class AdminServer implements AutoCloseable {
         Port port = openPort(server, container, settings);
         try {
             ChartHistory history = new ChartHistory();
-            server.setHandler(handler(api(container, home, settings, history, reachable(port.uri()))));
-            port.watchCertificates(certificates -> AdminFiles.pin(home, certificates));
-            return new AdminServer(server, history, port.uri(), AdminFiles.announce(home, reachable(port.uri())));
+            server.setHandler(handler(api(container, home, settings, history, localAddress(port.uri()))));
+            port.watchCertificates(certificates -> AdminFiles.publishCertificates(home, certificates));
+            return new AdminServer(
+                    server, history, port.uri(), AdminFiles.publishAddress(home, localAddress(port.uri())));
         } catch (IOException e) {
             port.connector().close();
             throw new Refusal("The admin port's address cannot be written down: " + e + ".", "Check work/.");
         }
     }
 
-    /** Call this once the container has started: its apps then start meanwhile, and no action finds it unprepared. */
+    /**
+     * Starts answering requests. Call this after the container has started, so that the apps start in parallel with
+     * this server and no action reaches a container that is not set up yet.
+     */
     public void start() {
         LifeCycle.start(server);
-        history.keepSampling(server.getScheduler());
+        history.startSampling(server.getScheduler());
     }
 
     public URI uri() {
@@ -63,7 +67,7 @@ public final class AdminServer implements AutoCloseable {
 
     @Override
     public void close() {
-        try (announcement) {
+        try (addressLock) {
             server.stop();
         } catch (Exception e) {
             Log.warn("the admin port did not close: " + e);
@@ -83,7 +87,7 @@ public final class AdminServer implements AutoCloseable {
     }
 
     private static Server newServer() {
-        QueuedThreadPool threads = new QueuedThreadPool(Api.MOST_ACTIONS + 32, 1, 60_000, 0, null, null);
+        QueuedThreadPool threads = new QueuedThreadPool(Api.MAX_ACTIONS + 32, 1, 60_000, 0, null, null);
         threads.setName("berth-admin");
         threads.setDaemon(true);
         threads.setStopTimeout(0);
@@ -91,7 +95,7 @@ public final class AdminServer implements AutoCloseable {
         server.setErrorHandler((request, response, callback) -> {
             int status = response.getStatus();
             new AdminRequest(request, response, callback)
-                    .fail(status, new Problem(HttpStatus.getMessage(status) + ".", ""));
+                    .sendError(status, new Problem(HttpStatus.getMessage(status) + ".", ""));
             return true;
         });
         return server;
@@ -115,12 +119,12 @@ public final class AdminServer implements AutoCloseable {
         URI forBrowsers = address.getScheme().equals("https")
                 ? URI.create("https://" + names.get(0) + ":" + address.getPort())
                 : address;
-        AppCounters traffic = new AppCounters();
-        container.observe(traffic::ended);
+        AppCounters counters = new AppCounters();
+        container.observe(counters::recordRequest);
         container.onEvent(event -> {
             if (!event.kind().isVerdict()) {
                 history.add(event);
-                traffic.add(event);
+                counters.recordEvent(event);
             }
         });
         Tokens tokens = new Tokens(home);
@@ -132,13 +136,12 @@ public final class AdminServer implements AutoCloseable {
                 new Views(container, home, uploadLimit),
                 new Actions(container, home.work().resolve("run/uploads"), uploadLimit),
                 history,
-                traffic);
+                counters);
     }
 
     /** The address at which this machine reaches the port, with no slash at the end. */
-    private static URI reachable(URI uri) {
-        boolean everywhere =
-                new InetSocketAddress(uri.getHost(), 0).getAddress().isAnyLocalAddress();
-        return URI.create(uri.getScheme() + "://" + (everywhere ? "127.0.0.1" : uri.getHost()) + ":" + uri.getPort());
+    private static URI localAddress(URI uri) {
+        boolean wildcard = new InetSocketAddress(uri.getHost(), 0).getAddress().isAnyLocalAddress();
+        return URI.create(uri.getScheme() + "://" + (wildcard ? "127.0.0.1" : uri.getHost()) + ":" + uri.getPort());
     }
 }

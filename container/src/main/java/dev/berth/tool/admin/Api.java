@@ -20,61 +20,67 @@ import org.eclipse.jetty.http.HttpHeader;
 /** Every path of the admin port, with its method and who may use it. */
 record Api(
         Container container,
-        AccessChecks guard,
+        AccessChecks access,
         Console console,
         Views views,
         Actions actions,
         ChartHistory history,
-        AppCounters traffic) {
-    /** How many actions may wait for apps at once. The admin port has more threads, so reports always get one. */
-    static final int MOST_ACTIONS = 64;
+        AppCounters counters) {
+    /**
+     * How many actions, such as deployments, may be in progress at once. The admin port has more threads than this, so
+     * one is always free for a read-only request.
+     */
+    static final int MAX_ACTIONS = 64;
 
-    private static final Semaphore WAITING = new Semaphore(MOST_ACTIONS);
+    private static final Semaphore ACTION_PERMITS = new Semaphore(MAX_ACTIONS);
 
-    private interface Answer {
-        void give() throws Refusal, IOException;
+    private interface Responder {
+        void respond() throws Refusal, IOException;
     }
 
-    private interface Work {
-        Object report() throws Refusal, IOException;
+    private interface Operation {
+        Object run() throws Refusal, IOException;
     }
 
-    private record Endpoint(String method, List<Role> roles, Answer answer) {}
+    private record Endpoint(String method, List<Role> roles, Responder responder) {}
 
     void handle(AdminRequest call) {
-        // An action is silent while its app starts. A stalled upload still times out, since that is a pending read.
+        // Ignore the idle timeout, because an action sends nothing while its app starts. A stalled upload still times
+        // out, since Jetty fails a pending read without asking this listener.
         call.request().addIdleTimeoutListener(timeout -> false);
         try {
-            answer(call);
+            dispatch(call);
         } catch (Refusal refusal) {
-            int status = refusal instanceof Rejection known ? known.status : refusal instanceof UnknownApp ? 404 : 422;
-            call.fail(status, refusal.problem());
+            int status = refusal instanceof Rejection rejection
+                    ? rejection.status
+                    : refusal instanceof UnknownApp ? 404 : 422;
+            call.sendError(status, refusal.problem());
         } catch (IOException | RuntimeException e) {
             Log.warn("the admin port failed to answer a request: " + e);
-            call.fail(500, new Problem("Berth failed to answer: " + e + ".", ""));
+            call.sendError(500, new Problem("Berth failed to answer: " + e + ".", ""));
         }
     }
 
-    private void answer(AdminRequest call) throws Refusal, IOException {
+    private void dispatch(AdminRequest call) throws Refusal, IOException {
         if (call.path().equals("/health/live") || call.path().equals("/health/ready")) {
             boolean up = call.path().equals("/health/live") || container.ready();
             call.send(up ? 200 : 503, "text/plain", (up ? "ok\n" : "not ready\n").getBytes(UTF_8));
             return;
         }
-        guard.checkHost(call);
+        access.checkHost(call);
         if (call.path().startsWith(Console.PAGE)) {
             checkMethod(call, "GET");
             console.serve(call);
             return;
         }
-        guard.checkOrigin(call);
-        Role role = guard.identify(call);
+        access.checkOrigin(call);
+        Role role = access.authenticate(call);
         Endpoint endpoint = endpoint(call);
         if (!endpoint.roles().contains(role)) {
             throw new Rejection(403, "This token is not good for " + call.path() + ".", "");
         }
         checkMethod(call, endpoint.method());
-        endpoint.answer().give();
+        endpoint.responder().respond();
     }
 
     private Endpoint endpoint(AdminRequest call) throws Rejection {
@@ -82,39 +88,40 @@ record Api(
             case "/api/status" -> report(call, () -> views.status());
             case "/api/leaks" -> report(call, () -> views.leaks());
             case "/api/loaders" -> report(call, () -> LoaderTree.of(container));
-            case "/api/history" -> report(call, () -> history.since(call.optional("since")));
-            case "/api/which" -> report(call, () -> views.which(call.required("app"), call.required("name")));
-            case "/api/conflicts" -> report(call, () -> views.conflicts(call.required("app")));
-            case "/api/deploy" -> action(call, () -> actions.deploy(call.required("app"), call));
-            case "/api/undeploy" -> action(call, () -> actions.undeploy(call.required("app")));
-            case "/api/reload" -> action(call, () -> actions.reload(call.required("app")));
-            case "/api/rollback" -> action(call, () -> actions.rollback(call.required("app")));
-            case "/api/patch" -> action(call, () -> actions.patch(call.required("app"), call));
-            case "/api/console" -> new Endpoint("POST", List.of(OWNER), () -> call.json(console.link()));
+            case "/api/history" -> report(call, () -> history.since(call.optionalParameter("since")));
+            case "/api/which" ->
+                report(call, () -> views.which(call.requiredParameter("app"), call.requiredParameter("name")));
+            case "/api/conflicts" -> report(call, () -> views.conflicts(call.requiredParameter("app")));
+            case "/api/deploy" -> action(call, () -> actions.deploy(call.requiredParameter("app"), call));
+            case "/api/undeploy" -> action(call, () -> actions.undeploy(call.requiredParameter("app")));
+            case "/api/reload" -> action(call, () -> actions.reload(call.requiredParameter("app")));
+            case "/api/rollback" -> action(call, () -> actions.rollback(call.requiredParameter("app")));
+            case "/api/patch" -> action(call, () -> actions.patch(call.requiredParameter("app"), call));
+            case "/api/console" -> new Endpoint("POST", List.of(OWNER), () -> call.sendJson(console.link()));
             case "/api/sign-in" ->
-                new Endpoint("POST", List.of(TICKET), () -> call.json(console.signIn(call.bearer())));
+                new Endpoint("POST", List.of(TICKET), () -> call.sendJson(console.signIn(call.bearerToken())));
             case "/metrics" ->
-                new Endpoint("GET", List.of(OWNER, BROWSER, SCRAPER), () -> Metrics.send(container, traffic, call));
+                new Endpoint("GET", List.of(OWNER, BROWSER, SCRAPER), () -> Metrics.send(container, counters, call));
             default -> throw new Rejection(404, "There is no " + call.path() + " here.", "docs/api.md lists the API.");
         };
     }
 
-    private static Endpoint report(AdminRequest call, Work work) {
-        return new Endpoint("GET", List.of(OWNER, BROWSER), () -> call.json(work.report()));
+    private static Endpoint report(AdminRequest call, Operation operation) {
+        return new Endpoint("GET", List.of(OWNER, BROWSER), () -> call.sendJson(operation.run()));
     }
 
-    private static Endpoint action(AdminRequest call, Work work) {
-        return new Endpoint("POST", List.of(OWNER, BROWSER), () -> call.json(amongFew(work)));
+    private static Endpoint action(AdminRequest call, Operation operation) {
+        return new Endpoint("POST", List.of(OWNER, BROWSER), () -> call.sendJson(runWithPermit(operation)));
     }
 
-    private static Object amongFew(Work work) throws Refusal, IOException {
-        if (!WAITING.tryAcquire()) {
-            throw new Rejection(503, MOST_ACTIONS + " actions are waiting already.", "Try again when one has ended.");
+    private static Object runWithPermit(Operation operation) throws Refusal, IOException {
+        if (!ACTION_PERMITS.tryAcquire()) {
+            throw new Rejection(503, MAX_ACTIONS + " actions are waiting already.", "Try again when one has ended.");
         }
         try {
-            return work.report();
+            return operation.run();
         } finally {
-            WAITING.release();
+            ACTION_PERMITS.release();
         }
     }
 

@@ -6,10 +6,13 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 
-/** Counts each app's requests and deployments. It takes no lock, and leaves Prometheus unloaded until a scrape. */
+/**
+ * Counts each app's requests and deployments without locking. It uses no Prometheus classes, so those are not loaded
+ * until the first scrape.
+ */
 final class AppCounters {
     /** The latency buckets' upper bounds, in seconds. */
-    static final double[] BOUNDS = {
+    static final double[] BUCKET_BOUNDS = {
         0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, Double.POSITIVE_INFINITY
     };
 
@@ -19,16 +22,16 @@ final class AppCounters {
         /** For 1xx to 5xx. */
         final LongAdder[] byStatus = adders(5);
 
-        final LongAdder[] byLatency = adders(BOUNDS.length);
+        final LongAdder[] byLatency = adders(BUCKET_BOUNDS.length);
         final LongAdder micros = new LongAdder();
         final LongAdder served = new LongAdder();
         final LongAdder refused = new LongAdder();
     }
 
-    void ended(String app, int status, long nanos) {
+    void recordRequest(String app, int status, long nanos) {
         Counts counts = of(app);
         int bucket = 0;
-        while (nanos > BOUNDS[bucket] * 1e9) {
+        while (nanos > BUCKET_BOUNDS[bucket] * 1e9) {
             bucket++;
         }
         counts.byLatency[bucket].increment();
@@ -36,7 +39,7 @@ final class AppCounters {
         counts.micros.add(nanos / 1000);
     }
 
-    void add(Event event) {
+    void recordEvent(Event event) {
         if (event.kind() == Event.Kind.UNDEPLOYED) {
             apps.remove(event.app());
         } else {

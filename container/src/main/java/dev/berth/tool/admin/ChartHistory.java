@@ -15,29 +15,33 @@ import org.eclipse.jetty.util.thread.Scheduler;
 /** Metaspace, loaded classes and deployments over the last hour, for the page's chart. */
 final class ChartHistory {
     private static final Duration INTERVAL = Duration.ofSeconds(2);
-    private static final int MOST_SAMPLES = 1800;
-    private static final int MOST_DEPLOYMENTS = 500;
+    private static final int MAX_SAMPLES = 1800;
+    private static final int MAX_DEPLOYMENTS = 500;
 
     private final Deque<Sample> samples = new ArrayDeque<>();
     private final Deque<Deployment> deployments = new ArrayDeque<>();
-    private long clock;
+    private long lastTimestamp;
 
-    /** The first sample waits its turn too, so that the management classes are not loaded during the launch. */
-    void keepSampling(Scheduler scheduler) {
+    /** The first sample is delayed by one interval too, so that the JMX classes are not loaded during start-up. */
+    void startSampling(Scheduler scheduler) {
         scheduler.schedule(
                 () -> {
-                    keepSampling(scheduler);
+                    startSampling(scheduler);
                     sample();
                 },
                 INTERVAL);
     }
 
     synchronized void add(Event event) {
-        if (deployments.size() == MOST_DEPLOYMENTS) {
+        if (deployments.size() == MAX_DEPLOYMENTS) {
             deployments.removeFirst();
         }
         deployments.add(new Deployment(
-                tick(), event.app(), event.generation(), event.kind().name().toLowerCase(Locale.ROOT), event.millis()));
+                nextTimestamp(),
+                event.app(),
+                event.generation(),
+                event.kind().name().toLowerCase(Locale.ROOT),
+                event.millis()));
     }
 
     synchronized Timeline since(String time) throws Rejection {
@@ -50,23 +54,23 @@ final class ChartHistory {
         long since = Long.parseLong("0" + time);
         long limit = Metaspace.usage().getMax();
         return new Timeline(
-                tick(),
+                nextTimestamp(),
                 limit < 0 ? null : limit,
                 samples.stream().filter(each -> each.time() > since).toList(),
                 deployments.stream().filter(each -> each.time() > since).toList());
     }
 
     private synchronized void sample() {
-        if (samples.size() == MOST_SAMPLES) {
+        if (samples.size() == MAX_SAMPLES) {
             samples.removeFirst();
         }
         int classes = ManagementFactory.getClassLoadingMXBean().getLoadedClassCount();
-        samples.add(new Sample(tick(), Metaspace.usage().getUsed(), classes));
+        samples.add(new Sample(nextTimestamp(), Metaspace.usage().getUsed(), classes));
     }
 
-    /** No two entries share a time, so a client that asks for what came after the last one misses none. */
-    private long tick() {
-        clock = Math.max(clock + 1, System.currentTimeMillis());
-        return clock;
+    /** Returns a strictly increasing time, so a client that asks for entries after the last one it saw misses none. */
+    private long nextTimestamp() {
+        lastTimestamp = Math.max(lastTimestamp + 1, System.currentTimeMillis());
+        return lastTimestamp;
     }
 }

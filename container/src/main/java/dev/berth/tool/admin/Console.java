@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The page's files, and the single-use link that signs a browser in. */
+/** Serves the files of the admin web page, and issues the single-use link that signs a browser in. */
 final class Console {
     static final String PAGE = "/page/";
 
@@ -20,8 +20,8 @@ final class Console {
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 
-    /** A browser sends no Authorization header for a page or its scripts, so their token is part of their path. */
-    private final String key = Tokens.random().substring(32);
+    /** A browser sends no Authorization header for a page or its scripts, so a secret in the path protects them. */
+    private final String pathSecret = Tokens.random().substring(32);
 
     private final Tokens tokens;
     private final URI address;
@@ -35,22 +35,22 @@ final class Console {
         this.consoleTime = settings.get(AdminSettings.CONSOLE_TIME);
     }
 
-    /** The ticket is the link's fragment, which reaches no proxy's log and no Referer. */
+    /** The ticket is in the URL's fragment, so it appears in no proxy's log and in no Referer header. */
     Link link() {
-        return new Link(address + PAGE + key + "/#" + tokens.issue(Role.TICKET, linkTime), linkTime.toSeconds());
+        return new Link(address + PAGE + pathSecret + "/#" + tokens.issue(Role.TICKET, linkTime), linkTime.toSeconds());
     }
 
     SignIn signIn(String ticket) throws Rejection {
-        if (!tokens.spend(ticket)) {
-            throw AccessChecks.noToken();
+        if (!tokens.consume(ticket)) {
+            throw AccessChecks.unauthorized();
         }
         return new SignIn(tokens.issue(Role.BROWSER, consoleTime), consoleTime.toSeconds());
     }
 
     void serve(AdminRequest call) throws Rejection, IOException {
         Matcher file = FILE.matcher(call.path());
-        if (!file.matches() || !Tokens.same(file.group(1), key)) {
-            throw AccessChecks.noToken();
+        if (!file.matches() || !Tokens.constantTimeEquals(file.group(1), pathSecret)) {
+            throw AccessChecks.unauthorized();
         }
         String name = file.group(2) == null ? "index.html" : file.group(2);
         try (InputStream content = Console.class.getResourceAsStream("page/" + name)) {

@@ -13,9 +13,10 @@ final class LoaderTree {
     private LoaderTree() {}
 
     static LoaderNode of(Container container) {
-        List<String> berth = List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1));
+        List<String> berthClassPath =
+                List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1));
         LoaderNode application =
-                permanent("application", ClassLoader.getSystemClassLoader(), berth, container.loaders());
+                permanent("application", ClassLoader.getSystemClassLoader(), berthClassPath, container.loaders());
         LoaderNode platform =
                 permanent("platform", ClassLoader.getPlatformClassLoader(), List.of(), List.of(application));
         return permanent("bootstrap", null, List.of(), List.of(platform));
@@ -26,14 +27,17 @@ final class LoaderTree {
         return new LoaderNode(name, "permanent", (int) definedBy(loader).count(), classPath, children);
     }
 
-    /** Whether the JDK or Berth has loaded that class, for whomever. */
-    static boolean loadedAbove(String name) {
+    /** Whether the bootstrap, platform or application loader has loaded the class, no matter who asked for it. */
+    static boolean isLoadedByJdkOrBerth(String name) {
         return Stream.of(null, ClassLoader.getPlatformClassLoader(), ClassLoader.getSystemClassLoader())
                 .flatMap(LoaderTree::definedBy)
                 .anyMatch(type -> type.getName().equals(name));
     }
 
-    /** getAllLoadedClasses would touch retired classes too, and so keep them alive through a concurrent collection. */
+    /**
+     * Avoids getAllLoadedClasses, which would also touch the classes of retired loaders and so keep them alive through
+     * a concurrent garbage collection.
+     */
     private static Stream<Class<?>> definedBy(@Nullable ClassLoader loader) {
         return Stream.<Class<?>>of(Agent.instrumentation().getInitiatedClasses(loader))
                 .filter(type -> type.getClassLoader() == loader && !type.isArray());

@@ -29,7 +29,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.ToIntFunction;
 
-/** One scrape, in Prometheus's text format. */
+/** Answers a request for {@code /metrics} in Prometheus's text format. */
 final class Metrics {
     private static final PrometheusRegistry JVM = new PrometheusRegistry();
 
@@ -42,10 +42,10 @@ final class Metrics {
 
     private Metrics() {}
 
-    static void send(Container container, AppCounters traffic, AdminRequest call) throws IOException {
+    static void send(Container container, AppCounters counters, AdminRequest call) throws IOException {
         List<AppStatus> apps = container.apps();
         List<RetiredLoader> retired = container.retired();
-        List<MetricSnapshot> all = new ArrayList<>(counted(apps, traffic));
+        List<MetricSnapshot> all = new ArrayList<>(counterMetrics(apps, counters));
         all.add(gauge(
                 "berth_generation",
                 "The generation that serves, or 0",
@@ -61,7 +61,7 @@ final class Metrics {
         call.send(200, PrometheusTextFormatWriter.CONTENT_TYPE, text.toByteArray());
     }
 
-    private static List<MetricSnapshot> counted(List<AppStatus> apps, AppCounters traffic) {
+    private static List<MetricSnapshot> counterMetrics(List<AppStatus> apps, AppCounters counters) {
         var requests = CounterSnapshot.builder().name("berth_requests").help("Requests that have ended");
         var errors = CounterSnapshot.builder().name("berth_request_errors").help("Requests that ended with a 5xx");
         var deployments = CounterSnapshot.builder().name("berth_deployments").help("Versions that were tried");
@@ -69,7 +69,7 @@ final class Metrics {
                 .name("berth_request_duration_seconds")
                 .help("From a request's arrival to the end of its answer");
         for (AppStatus app : apps) {
-            Counts counts = traffic.of(app.name());
+            Counts counts = counters.of(app.name());
             Labels labels = Labels.of("app", app.name());
             for (int i = 0; i < counts.byStatus.length; i++) {
                 requests.dataPoint(point(counts.byStatus[i], labels.add("status", (i + 1) + "xx")));
@@ -78,7 +78,7 @@ final class Metrics {
             deployments.dataPoint(point(counts.served, labels.add("outcome", "serving")));
             deployments.dataPoint(point(counts.refused, labels.add("outcome", "refused")));
             latency.dataPoint(HistogramDataPointSnapshot.builder()
-                    .classicHistogramBuckets(ClassicHistogramBuckets.of(AppCounters.BOUNDS, counts.byLatency))
+                    .classicHistogramBuckets(ClassicHistogramBuckets.of(AppCounters.BUCKET_BOUNDS, counts.byLatency))
                     .sum(counts.micros.doubleValue() / 1e6)
                     .labels(labels)
                     .build());

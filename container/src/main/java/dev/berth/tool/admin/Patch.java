@@ -33,7 +33,7 @@ import org.objectweb.asm.Opcodes;
 
 /** New method bodies for classes of a serving generation. The JVM applies all of them or none. */
 final class Patch {
-    private static final String REDEPLOY = "Nothing was patched. Deploy a new version instead.";
+    private static final String REDEPLOY_ADVICE = "Nothing was patched. Deploy a new version instead.";
 
     private final String app;
     private final Map<String, byte[]> classes = new TreeMap<>();
@@ -67,16 +67,17 @@ final class Patch {
             Agent.instrumentation().redefineClasses(definitions.toArray(ClassDefinition[]::new));
         } catch (UnsupportedOperationException e) {
             throw new Refusal(
-                    cannot(e.getMessage()), "Only method bodies can change, and a lambda is a method. " + REDEPLOY);
+                    cannotPatchMessage(e.getMessage()),
+                    "Only method bodies can change, and a lambda is a method. " + REDEPLOY_ADVICE);
         } catch (ClassNotFoundException e) {
             throw new Refusal(
-                    generation + " has no class " + e.getMessage() + ", and a patch cannot add one.", REDEPLOY);
+                    generation + " has no class " + e.getMessage() + ", and a patch cannot add one.", REDEPLOY_ADVICE);
         } catch (UnmodifiableClassException
                 | IllegalClassFormatException
                 | IOException
                 | LinkageError
                 | InternalError e) {
-            throw new Refusal(cannot(e.toString()), REDEPLOY);
+            throw new Refusal(cannotPatchMessage(e.toString()), REDEPLOY_ADVICE);
         }
         return List.copyOf(classes.keySet());
     }
@@ -115,12 +116,13 @@ final class Patch {
             if (type.getClassLoader() != loader || file == null) {
                 throw new Refusal(name + " is not one of the app's own classes.", "Nothing was patched.");
             }
-            byte[] shipped = file.readAllBytes();
-            // A javax app was converted as it was staged, and its patch must be too. A class that still names javax was
-            // not.
+            byte[] deployed = file.readAllBytes();
+            // The classes of a javax app were converted to jakarta when it was deployed, so its patch must be converted
+            // too. If converting the deployed class would change it, the app was not converted, and the patch is used
+            // as it is.
             byte[] bytes =
-                    Arrays.equals(shipped, jakarta(loader, name, shipped)) ? jakarta(loader, name, given) : given;
-            if (!Arrays.equals(staticInitializer(shipped), staticInitializer(bytes))) {
+                    Arrays.equals(deployed, toJakarta(loader, name, deployed)) ? toJakarta(loader, name, given) : given;
+            if (!Arrays.equals(staticInitializer(deployed), staticInitializer(bytes))) {
                 notes.add(
                         "The static initializer of " + name + " has changed, but one that has run does not run again.");
             }
@@ -128,15 +130,15 @@ final class Patch {
         }
     }
 
-    private String cannot(@Nullable String reason) {
+    private String cannotPatchMessage(@Nullable String reason) {
         return "The JVM cannot patch " + String.join(", ", classes.keySet()) + ": " + reason + ".";
     }
 
-    private static byte[] jakarta(AppLoader loader, String name, byte[] bytes) throws IllegalClassFormatException {
+    private static byte[] toJakarta(AppLoader loader, String name, byte[] bytes) throws IllegalClassFormatException {
         return new ClassConverter(EESpecProfiles.TOMCAT).transform(loader, name, null, null, bytes);
     }
 
-    /** A class with nothing but that method, so that two can be compared. */
+    /** Returns a class file that holds only the static initializer, so that two initializers can be compared. */
     private static byte[] staticInitializer(byte[] bytes) {
         ClassWriter writer = new ClassWriter(0);
         ClassVisitor filter = new ClassVisitor(Opcodes.ASM9) {

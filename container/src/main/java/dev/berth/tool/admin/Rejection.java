@@ -2,7 +2,7 @@ package dev.berth.tool.admin;
 
 import dev.berth.core.config.Refusal;
 
-/** A refusal of the request itself, with the HTTP status that says so. */
+/** A refusal of the HTTP request itself, such as a bad token or parameter, with the status to send. */
 final class Rejection extends Refusal {
     final int status;
 

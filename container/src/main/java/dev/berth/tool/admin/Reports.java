@@ -7,7 +7,7 @@ import dev.berth.core.verdict.RetiredLoader;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the API answers, field for field as docs/api.md describes it. The commands read the same records back. */
+/** The API's JSON responses, field for field as in docs/api.md. The commands parse them into the same records. */
 public final class Reports {
     private Reports() {}
 

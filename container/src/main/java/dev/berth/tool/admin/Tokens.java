@@ -12,29 +12,32 @@ import java.util.Deque;
 import java.util.HexFormat;
 import java.util.Optional;
 
-/** Who a token stands for. Two are kept in files; those for browsers live in memory and expire. */
+/**
+ * Maps tokens to roles. The owner's and the metrics scraper's tokens are kept in files. Tokens for browsers are kept in
+ * memory and expire.
+ */
 final class Tokens {
     private static final SecureRandom RANDOM = new SecureRandom();
-    private static final int MOST_ISSUED = 256;
+    private static final int MAX_ISSUED = 256;
 
     enum Role {
         OWNER,
         SCRAPER,
-        /** Someone with a console link, which buys one BROWSER token. */
+        /** The holder of a console link, who can exchange it once for a BROWSER token. */
         TICKET,
         BROWSER
     }
 
     private record Issued(String token, Role role, long expires) {}
 
-    private final String owner;
-    private final String scraper;
+    private final String ownerToken;
+    private final String scraperToken;
     private final Deque<Issued> issued = new ArrayDeque<>();
 
     Tokens(Home home) throws Refusal {
-        owner = AdminFiles.keepToken(AdminFiles.token(home));
-        scraper = AdminFiles.keepToken(AdminFiles.metricsToken(home));
-        if (same(owner, scraper)) {
+        ownerToken = AdminFiles.readOrCreateToken(AdminFiles.token(home));
+        scraperToken = AdminFiles.readOrCreateToken(AdminFiles.metricsToken(home));
+        if (constantTimeEquals(ownerToken, scraperToken)) {
             throw new Refusal(
                     AdminFiles.metricsToken(home) + " holds the admin token, so a scraper could run code.",
                     "Delete that file, and Berth makes another.");
@@ -47,36 +50,36 @@ final class Tokens {
         return HexFormat.of().formatHex(bytes);
     }
 
-    /** Takes a time that depends on the length of what was presented, and on nothing else. */
-    static boolean same(String presented, String secret) {
+    /** Resists timing attacks: the time taken depends only on the length of {@code presented}. */
+    static boolean constantTimeEquals(String presented, String secret) {
         return MessageDigest.isEqual(presented.getBytes(UTF_8), secret.getBytes(UTF_8));
     }
 
     synchronized Optional<Role> roleOf(String token) {
-        if (same(token, owner)) {
+        if (constantTimeEquals(token, ownerToken)) {
             return Optional.of(Role.OWNER);
         }
-        if (same(token, scraper)) {
+        if (constantTimeEquals(token, scraperToken)) {
             return Optional.of(Role.SCRAPER);
         }
         issued.removeIf(each -> each.expires() - System.nanoTime() <= 0);
         return issued.stream()
-                .filter(each -> same(token, each.token()))
+                .filter(each -> constantTimeEquals(token, each.token()))
                 .map(Issued::role)
                 .findFirst();
     }
 
-    synchronized String issue(Role role, Duration life) {
-        if (issued.size() == MOST_ISSUED) {
+    synchronized String issue(Role role, Duration lifetime) {
+        if (issued.size() == MAX_ISSUED) {
             issued.removeFirst();
         }
         String token = random();
-        issued.add(new Issued(token, role, System.nanoTime() + life.toNanos()));
+        issued.add(new Issued(token, role, System.nanoTime() + lifetime.toNanos()));
         return token;
     }
 
-    /** Uses a token up. Of two callers with the same one, only one gets true. */
-    synchronized boolean spend(String token) {
-        return issued.removeIf(each -> same(token, each.token()));
+    /** Invalidates a token. If two callers present the same one, only one of them gets true. */
+    synchronized boolean consume(String token) {
+        return issued.removeIf(each -> constantTimeEquals(token, each.token()));
     }
 }

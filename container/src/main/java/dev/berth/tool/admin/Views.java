@@ -35,7 +35,7 @@ record Views(Container container, Home home, long uploadLimit) {
     Which which(String app, String name) throws Refusal {
         Origin origin = container.inspect(app, loader -> Origin.of(loader, name));
         Copy winner = origin.winner();
-        boolean above = winner != null && !winner.loader().contains("#");
+        boolean fromJdkOrBerth = winner != null && !winner.loader().contains("#");
         return new Which(
                 app,
                 origin.name(),
@@ -44,7 +44,9 @@ record Views(Container container, Home home, long uploadLimit) {
                 winner == null ? null : winner.loader(),
                 winner == null ? null : winner.source(),
                 origin.rule(),
-                origin.isClass() ? origin.loaded() || (above && LoaderTree.loadedAbove(origin.name())) : null,
+                origin.isClass()
+                        ? origin.loaded() || (fromJdkOrBerth && LoaderTree.isLoadedByJdkOrBerth(origin.name()))
+                        : null,
                 origin.shadowed());
     }
 

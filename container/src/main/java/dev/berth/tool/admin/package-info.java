@@ -1,5 +1,6 @@
 /**
- * The admin port: the JSON API, the metrics and the page. Whoever passes its guard can run code.
+ * The admin port: the JSON API, the metrics and the web page. Anyone who may deploy through it can run code on the
+ * server.
  */
 @NullMarked
 package dev.berth.tool.admin;

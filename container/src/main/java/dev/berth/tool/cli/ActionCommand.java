@@ -2,7 +2,7 @@ package dev.berth.tool.cli;
 
 import dev.berth.core.config.Refusal;
 import dev.berth.tool.admin.Reports.Outcome;
-import dev.berth.tool.cli.ApiClient.Answer;
+import dev.berth.tool.cli.ApiClient.ApiResponse;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -24,13 +24,13 @@ abstract class ActionCommand extends ApiCommand<Outcome> {
         outcome.notes().forEach(note -> out.line("  " + note));
     }
 
-    /** One whose endpoint has its name, and needs only the app's. */
+    /** A command that calls the API endpoint of the same name, with the app's name as its only parameter. */
     abstract static class OnApp extends ActionCommand {
         @Parameters(index = "0", paramLabel = "APP", description = "The app's name.")
         String app = "";
 
         @Override
-        Answer<Outcome> ask(ApiClient api) throws Refusal, IOException {
+        ApiResponse<Outcome> request(ApiClient api) throws Refusal, IOException {
             return api.post(Outcome.class, commandLine().getCommandName(), "app", app);
         }
     }
@@ -55,7 +55,7 @@ abstract class ActionCommand extends ApiCommand<Outcome> {
         private final List<Path> files = new ArrayList<>();
 
         @Override
-        Answer<Outcome> ask(ApiClient api) throws Refusal, IOException {
+        ApiResponse<Outcome> request(ApiClient api) throws Refusal, IOException {
             Map<String, String> classes = new HashMap<>();
             long size = 0;
             for (Path file : files) {

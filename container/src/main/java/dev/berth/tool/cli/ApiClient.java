@@ -18,24 +18,24 @@ import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLHandshakeException;
 
 /** Calls the admin port. It uses HttpURLConnection, which starts in a fraction of the time of java.net.http. */
-record ApiClient(URI address, String token, Consumer<HttpsURLConnection> trust) {
+record ApiClient(URI address, String token, Consumer<HttpsURLConnection> tlsSetup) {
     static final Gson GSON = new Gson();
 
-    /** An answer, both as it came and as a report. */
-    record Answer<T>(String json, T report) {}
+    /** A successful response, both as raw JSON and parsed. */
+    record ApiResponse<T>(String json, T report) {}
 
-    /** The server's own refusal, which is an answer too. */
-    static final class Declined extends Refusal {
+    /** The server refused the request. Its JSON is kept, so that {@code --json} can print it. */
+    static final class ErrorResponse extends Refusal {
         final String json;
 
-        Declined(Failure failure, String json) {
+        ErrorResponse(Failure failure, String json) {
             super(failure.problem(), failure.advice());
             this.json = json;
         }
     }
 
-    /** Parameters are names and values in turn. */
-    <T> Answer<T> get(Class<T> type, String endpoint, String... parameters) throws Refusal {
+    /** The query parameters alternate between names and values, as in {@code "app", "shop"}. */
+    <T> ApiResponse<T> get(Class<T> type, String endpoint, String... parameters) throws Refusal {
         try {
             HttpURLConnection connection = open(endpoint, parameters);
             connection.setReadTimeout(120_000);
@@ -45,12 +45,12 @@ record ApiClient(URI address, String token, Consumer<HttpsURLConnection> trust) 
         }
     }
 
-    <T> Answer<T> post(Class<T> type, String endpoint, String... parameters) throws Refusal {
+    <T> ApiResponse<T> post(Class<T> type, String endpoint, String... parameters) throws Refusal {
         return send(type, InputStream.nullInputStream(), 0, endpoint, parameters);
     }
 
-    /** Waits as long as the server does, which has time limits of its own. */
-    <T> Answer<T> send(Class<T> type, InputStream body, long size, String endpoint, String... parameters)
+    /** Sends a POST with a body. There is no read timeout, because the server has time limits of its own. */
+    <T> ApiResponse<T> send(Class<T> type, InputStream body, long size, String endpoint, String... parameters)
             throws Refusal {
         try {
             HttpURLConnection connection = open(endpoint, parameters);
@@ -78,32 +78,32 @@ record ApiClient(URI address, String token, Consumer<HttpsURLConnection> trust) 
         connection.setInstanceFollowRedirects(false);
         connection.setRequestProperty("Authorization", "Bearer " + token);
         if (connection instanceof HttpsURLConnection secure) {
-            trust.accept(secure);
+            tlsSetup.accept(secure);
         }
         return connection;
     }
 
-    private <T> Answer<T> read(Class<T> type, HttpURLConnection connection) throws IOException, Refusal {
+    private <T> ApiResponse<T> read(Class<T> type, HttpURLConnection connection) throws IOException, Refusal {
         int status = connection.getResponseCode();
         if (status == 401) {
             throw new Refusal(address + " refused the token.", "The right one is data/.admin/token in its home.");
         }
-        Refusal foreign = new Refusal(
+        Refusal notBerth = new Refusal(
                 address + " answered " + status + ", and not as Berth's admin port does.", "Check the URL.");
         try (InputStream body = status == 200 ? connection.getInputStream() : connection.getErrorStream()) {
             if (body == null || !"application/json".equals(connection.getContentType())) {
-                throw foreign;
+                throw notBerth;
             }
             String json = new String(body.readAllBytes(), UTF_8);
             if (status == 200) {
-                return new Answer<>(json, GSON.fromJson(json, type));
+                return new ApiResponse<>(json, GSON.fromJson(json, type));
             }
             Failure failure = GSON.fromJson(json, Failure.class);
             throw failure == null || failure.problem() == null || failure.advice() == null
-                    ? foreign
-                    : new Declined(failure, json);
+                    ? notBerth
+                    : new ErrorResponse(failure, json);
         } catch (JsonParseException e) {
-            throw foreign;
+            throw notBerth;
         }
     }
 

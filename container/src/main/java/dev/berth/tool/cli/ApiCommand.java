@@ -1,7 +1,7 @@
 package dev.berth.tool.cli;
 
 import dev.berth.core.config.Refusal;
-import dev.berth.tool.cli.ApiClient.Answer;
+import dev.berth.tool.cli.ApiClient.ApiResponse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
@@ -12,7 +12,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** A command that asks a running server, and shows the answer as text or as it came. */
+/** A command that calls a running server's API, and prints the response as text or as raw JSON. */
 abstract class ApiCommand<T> implements Callable<Integer> {
     @Option(names = "--json", description = "Print the API's answer.")
     private boolean json;
@@ -23,7 +23,7 @@ abstract class ApiCommand<T> implements Callable<Integer> {
     @Spec
     private CommandSpec spec = CommandSpec.create();
 
-    abstract Answer<T> ask(ApiClient api) throws Refusal, IOException;
+    abstract ApiResponse<T> request(ApiClient api) throws Refusal, IOException;
 
     abstract void show(T report, Terminal out);
 
@@ -38,24 +38,24 @@ abstract class ApiCommand<T> implements Callable<Integer> {
     @Override
     public Integer call() throws Refusal {
         try {
-            Answer<T> answer = ask(server.connect(commandLine()));
+            ApiResponse<T> response = request(server.connect(commandLine()));
             if (json) {
-                print(answer.json());
+                print(response.json());
             } else {
-                show(answer.report(), new Terminal());
+                show(response.report(), new Terminal());
             }
-            return failed(answer.report()) ? 1 : 0;
-        } catch (ApiClient.Declined declined) {
+            return failed(response.report()) ? 1 : 0;
+        } catch (ApiClient.ErrorResponse error) {
             if (json) {
-                print(declined.json);
+                print(error.json);
             }
-            throw declined;
+            throw error;
         } catch (IOException | InvalidPathException e) {
             throw new Refusal("A file cannot be read or written: " + e + ".", "");
         }
     }
 
-    /** JSON is UTF-8 whatever the locale is. */
+    /** Writes bytes, because JSON must be UTF-8 whatever the locale is. */
     private static void print(String json) {
         System.out.writeBytes(json.getBytes(StandardCharsets.UTF_8));
         System.out.flush();

@@ -45,7 +45,7 @@ import picocli.CommandLine.TypeConversionException;
 /** A leak test: deploys an app in a temporary home, uses it, undeploys it, and reports the verdict. */
 @Command(name = "check", description = "Tells whether an app unloads. Needs no server.")
 final class CheckCommand implements Callable<Integer> {
-    private static final int ANSWER_SECONDS = 60;
+    private static final int RESPONSE_TIMEOUT_SECONDS = 60;
     private static final Pattern POOL_URL = Pattern.compile("datasource\\.(.+)\\.url");
 
     @Parameters(paramLabel = "FILE|DIR", description = "A WAR, or a directory laid out like one.")
@@ -54,7 +54,7 @@ final class CheckCommand implements Callable<Integer> {
     @Option(
             names = "--get",
             paramLabel = "PATH",
-            converter = Target.class,
+            converter = PathConverter.class,
             description = "A path within the app to request. May be repeated. Default: /")
     private List<URI> paths = new ArrayList<>();
 
@@ -73,15 +73,15 @@ final class CheckCommand implements Callable<Integer> {
     private final List<Feature> features = Features.all();
     private volatile boolean finished;
 
-    /** The status is 0 where no whole answer came. */
-    private record Answer(String path, int status) {
+    /** The result of one GET. The status is 0 if no complete response arrived. */
+    private record RequestResult(String path, int status) {
         boolean failed() {
             return status == 0 || status >= 500;
         }
     }
 
-    /** A path and query. It is appended to the app's own address, so it cannot name another host. */
-    static final class Target implements ITypeConverter<URI> {
+    /** Parses a path and query. The result is appended to the app's own URL, so it cannot name another host. */
+    static final class PathConverter implements ITypeConverter<URI> {
         @Override
         public URI convert(String path) {
             try {
@@ -100,15 +100,15 @@ final class CheckCommand implements Callable<Integer> {
         if (!Files.exists(source)) {
             throw new Refusal(source + " does not exist.", "Name a WAR or a directory.");
         }
-        // Standard output carries the report alone, whatever the app prints.
+        // Standard output is for the report alone, so whatever the app prints goes to standard error.
         PrintStream out = System.out;
         System.setOut(System.err);
         if (!verbose) {
             LeakReport.quietenLog();
         }
-        Home scratch = new Home(Files.createTempDirectory("berth-check-"));
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> clearAway(scratch)));
-        try (Container container = new Container(prepareHome(scratch), settings(scratch), features)) {
+        Home tempHome = new Home(Files.createTempDirectory("berth-check-"));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUpOnExit(tempHome)));
+        try (Container container = new Container(prepareHome(tempHome), settings(tempHome), features)) {
             return check(container, out) ? 0 : 1;
         } finally {
             finished = true;
@@ -118,7 +118,7 @@ final class CheckCommand implements Callable<Integer> {
     private boolean check(Container container, PrintStream out) throws Refusal, InterruptedException {
         container.start();
         container.deploy(app(), source);
-        List<Answer> answers = new ArrayList<>();
+        List<RequestResult> results = new ArrayList<>();
         HttpClient client = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .proxy(HttpClient.Builder.NO_PROXY)
@@ -126,23 +126,24 @@ final class CheckCommand implements Callable<Integer> {
                 .build();
         String base = container.uri() + URIUtil.encodePath(AppName.path(app()).substring(1));
         for (URI path : paths.isEmpty() ? List.of(URI.create("/")) : paths) {
-            answers.add(new Answer(path.toString(), get(client, URI.create(base.replaceFirst("/$", "") + path))));
+            results.add(new RequestResult(
+                    path.toString(), get(client, URI.create(base.replaceFirst("/$", "") + path))));
         }
         LeakReport report = new LeakReport(undeployAndAwaitVerdict(container));
         boolean cured = !report.retired().cures().isEmpty();
-        boolean passed = report.unloaded() && answers.stream().noneMatch(Answer::failed) && !(strict && cured);
+        boolean passed = report.unloaded() && results.stream().noneMatch(RequestResult::failed) && !(strict && cured);
         if (json) {
-            report.printJson(out, new TreeMap<>(Map.of("app", app(), "passed", passed, "requests", answers)));
+            report.printJson(out, new TreeMap<>(Map.of("app", app(), "passed", passed, "requests", results)));
         } else {
-            answers.forEach(answer -> out.println(
-                    "GET " + answer.path() + ": " + (answer.status() == 0 ? "no whole answer" : answer.status())));
+            results.forEach(result -> out.println(
+                    "GET " + result.path() + ": " + (result.status() == 0 ? "no whole answer" : result.status())));
             report.print(out);
-            out.println(passed ? "passed" : "failed: " + reason(report, answers));
+            out.println(passed ? "passed" : "failed: " + failureReason(report, results));
         }
         return passed;
     }
 
-    /** A verdict comes within a bounded time. */
+    /** Needs no timeout, because the container always reaches a verdict within a bounded time. */
     private RetiredLoader undeployAndAwaitVerdict(Container container) throws Refusal {
         Integer generation = container.apps().get(0).generation();
         CompletableFuture<RetiredLoader> verdict = new CompletableFuture<>();
@@ -159,48 +160,48 @@ final class CheckCommand implements Callable<Integer> {
         return verdict.join();
     }
 
-    private static String reason(LeakReport report, List<Answer> answers) {
-        if (answers.stream().anyMatch(Answer::failed)) {
+    private static String failureReason(LeakReport report, List<RequestResult> results) {
+        if (results.stream().anyMatch(RequestResult::failed)) {
             return "a request failed";
         }
         return report.unloaded() ? "with --strict, an app must need no cure" : "the app does not unload";
     }
 
     private static int get(HttpClient client, URI uri) throws InterruptedException {
-        var answer = client.sendAsync(HttpRequest.newBuilder(uri).build(), BodyHandlers.discarding());
+        var response = client.sendAsync(HttpRequest.newBuilder(uri).build(), BodyHandlers.discarding());
         try {
-            return answer.get(ANSWER_SECONDS, TimeUnit.SECONDS).statusCode();
+            return response.get(RESPONSE_TIMEOUT_SECONDS, TimeUnit.SECONDS).statusCode();
         } catch (ExecutionException | TimeoutException e) {
-            answer.cancel(true);
+            response.cancel(true);
             return 0;
         }
     }
 
-    /** The name that the drop would have in deploy/, which decides its path and its settings. */
+    /** The name that the app would have in deploy/, which decides its context path and its settings file. */
     private String app() {
         return AppName.ofFile(String.valueOf(source.toAbsolutePath().normalize().getFileName()));
     }
 
-    private Home prepareHome(Home scratch) throws IOException, Refusal {
-        Files.createDirectories(scratch.deploy());
+    private Home prepareHome(Home tempHome) throws IOException, Refusal {
+        Files.createDirectories(tempHome.deploy());
         if (Files.isDirectory(home.get().lib())) {
-            FileUtils.copyDirectory(home.get().lib().toFile(), scratch.lib().toFile());
+            FileUtils.copyDirectory(home.get().lib().toFile(), tempHome.lib().toFile());
         }
         Path settings = home.get().appSettings(app());
         if (Files.exists(settings) && home.wasGiven()) {
-            announceSettings(settings);
-            FileUtils.copyFile(settings.toFile(), scratch.appSettings(app()).toFile());
+            printSettingsNotice(settings);
+            FileUtils.copyFile(settings.toFile(), tempHome.appSettings(app()).toFile());
         } else if (Files.exists(settings)) {
             System.err.println(Words.plain("The check does not use " + settings
                     + ", which may name a live database. To give it settings, such as safe-to-ignore, keep them in a"
                     + " home for tests and name that with --home."));
         }
-        return scratch;
+        return tempHome;
     }
 
-    /** The app's code is about to run with these, and may write to whatever they name. */
-    private void announceSettings(Path file) throws Refusal {
-        // Only for its check: a broken file is refused before anything is announced.
+    /** Says which settings file and connection pools will be used, because the app may write to those databases. */
+    private void printSettingsNotice(Path file) throws Refusal {
+        // Called only to validate the file, so that a broken one is refused before the notice is printed.
         var unused = Settings.ofApp(home.get(), app(), Container.appSettings(features));
         List<String> pools = SettingsFile.read(file).keySet().stream()
                 .map(POOL_URL::matcher)
@@ -212,16 +213,22 @@ final class CheckCommand implements Callable<Integer> {
         System.err.println(Words.plain("The check uses " + file + ", and will open " + opened + "."));
     }
 
-    /** Of the server's settings only those of unloading carry over, so that a check touches no port or database. */
-    private Settings settings(Home scratch) throws Refusal {
+    /**
+     * Copies only the server settings that concern unloading, so that a check uses none of the real server's ports or
+     * databases.
+     */
+    private Settings settings(Home tempHome) throws Refusal {
         Map<String, String> flags = new HashMap<>(LeakReport.unloadingSettings(home.get()));
         flags.putAll(Map.of("port", "0", "drain-time", "5s"));
-        return Settings.ofServer(scratch, Container.serverSettings(features), flags, Map.of());
+        return Settings.ofServer(tempHome, Container.serverSettings(features), flags, Map.of());
     }
 
-    /** An app that calls System.exit(0) must not pass for that. */
-    private void clearAway(Home scratch) {
-        FileUtils.deleteQuietly(scratch.root().toFile());
+    /**
+     * Deletes the temporary home. If the check has not finished, this also forces exit status 1: otherwise an app that
+     * calls {@code System.exit(0)} would appear to pass.
+     */
+    private void cleanUpOnExit(Home tempHome) {
+        FileUtils.deleteQuietly(tempHome.root().toFile());
         if (!finished) {
             System.err.println(
                     "The check was ended before its verdict, by a signal or by the app's call of System.exit.");

@@ -16,7 +16,7 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The list of commands, and how their failures read. A command that throws a {@link Refusal} exits with 1. */
+/** Lists the commands and prints their errors. A command that throws a {@link Refusal} exits with 1. */
 @Command(
         name = "berth",
         scope = ScopeType.INHERIT,
@@ -27,7 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "A servlet container whose redeploys lose nothing, and whose old code is provably gone.",
         footer = "%nExit status: 0 done, 1 the thing failed or leaked, 2 wrong use.")
 final class Commands {
-    private static final List<Map.Entry<String, Class<?>>> OWN = List.of(
+    private static final List<Map.Entry<String, Class<?>>> BUILT_IN = List.of(
             entry("serve", ServeOptions.class),
             entry("status", StatusCommand.class),
             entry("deploy", DeployCommand.class),
@@ -46,28 +46,32 @@ final class Commands {
 
     private Commands() {}
 
-    static int execute(List<String> words) {
+    static int execute(List<String> arguments) {
         CommandLine berth = new CommandLine(new Commands());
         berth.getCommandSpec().version("Berth " + Commands.class.getPackage().getImplementationVersion());
-        needed(words.get(0)).forEach(command -> berth.addSubcommand(command.getKey(), command.getValue()));
+        commandsToRegister(arguments.get(0))
+                .forEach(command -> berth.addSubcommand(command.getKey(), command.getValue()));
         return berth.setExpandAtFiles(false)
-                .setParameterExceptionHandler((wrong, unused) -> wrongUse(wrong))
-                .setExecutionExceptionHandler(Commands::failed)
-                .execute(words.toArray(String[]::new));
+                .setParameterExceptionHandler((error, unused) -> reportUsageError(error))
+                .setExecutionExceptionHandler(Commands::reportFailure)
+                .execute(arguments.toArray(String[]::new));
     }
 
-    /** Building a command's model takes reflection and time, so all are built only to list them. */
-    private static List<Map.Entry<String, Class<?>>> needed(String name) {
-        List<Map.Entry<String, Class<?>>> all = new ArrayList<>(OWN);
+    /**
+     * Returns only the named command, because picocli builds each command's model by reflection, which is slow. Help,
+     * completion and an unknown name need all of the commands.
+     */
+    private static List<Map.Entry<String, Class<?>>> commandsToRegister(String name) {
+        List<Map.Entry<String, Class<?>>> all = new ArrayList<>(BUILT_IN);
         Features.all().forEach(feature -> all.addAll(feature.commands().entrySet()));
         var named = all.stream().filter(each -> each.getKey().equals(name)).toList();
         return named.isEmpty() || name.equals("completion") ? all : named;
     }
 
-    private static int wrongUse(ParameterException wrong) {
-        CommandLine command = wrong.getCommandLine();
-        String what = wrong.getMessage() + ".";
-        if (wrong instanceof UnmatchedArgumentException unmatched) {
+    private static int reportUsageError(ParameterException error) {
+        CommandLine command = error.getCommandLine();
+        String what = error.getMessage() + ".";
+        if (error instanceof UnmatchedArgumentException unmatched) {
             if (command.getParent() == null && !unmatched.isUnknownOption()) {
                 what = unmatched.getUnmatched().get(0) + " is no command.";
             }
@@ -81,7 +85,7 @@ final class Commands {
         return ExitCode.USAGE;
     }
 
-    private static int failed(Exception failure, CommandLine command, ParseResult unused) throws Exception {
+    private static int reportFailure(Exception failure, CommandLine command, ParseResult unused) throws Exception {
         if (!(failure instanceof Refusal refusal)) {
             throw failure;
         }

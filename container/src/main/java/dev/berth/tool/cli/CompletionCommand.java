@@ -10,7 +10,7 @@ import picocli.CommandLine.Spec;
         name = "completion",
         description = {"Print a completion script for bash and zsh.", "Use it so: source <(berth completion)"})
 final class CompletionCommand implements Runnable {
-    /** Every command takes it, so that a wrapper can always add it. */
+    /** Unused here. Every command accepts {@code --home}, so that a wrapper script can always add it. */
     @Mixin
     final HomeOption home = new HomeOption();
 

@@ -4,7 +4,7 @@ import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Words;
 import dev.berth.core.loading.Conflict;
 import dev.berth.tool.admin.Reports.Conflicts;
-import dev.berth.tool.cli.ApiClient.Answer;
+import dev.berth.tool.cli.ApiClient.ApiResponse;
 import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -12,13 +12,13 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "conflicts", description = "Show the classes that an app has twice, by pair of jars.")
 final class ConflictsCommand extends ApiCommand<Conflicts> {
-    private static final int SHOWN = 10;
+    private static final int MAX_CLASSES_SHOWN = 10;
 
     @Parameters(paramLabel = "APP", description = "The app's name.")
     private String app = "";
 
     @Override
-    Answer<Conflicts> ask(ApiClient api) throws Refusal {
+    ApiResponse<Conflicts> request(ApiClient api) throws Refusal {
         return api.get(Conflicts.class, "conflicts", "app", app);
     }
 
@@ -37,10 +37,12 @@ final class ConflictsCommand extends ApiCommand<Conflicts> {
                     Terminal.BOLD);
             Stream.concat(pair.differing().stream(), pair.classes().stream())
                     .distinct()
-                    .limit(SHOWN)
+                    .limit(MAX_CLASSES_SHOWN)
                     .forEach(name -> out.line((differing.contains(name) ? "  differs  " : "  same     ") + name));
-            if (pair.classes().size() > SHOWN) {
-                out.line("  and " + (pair.classes().size() - SHOWN) + " more; --json lists them.", Terminal.FAINT);
+            if (pair.classes().size() > MAX_CLASSES_SHOWN) {
+                out.line(
+                        "  and " + (pair.classes().size() - MAX_CLASSES_SHOWN) + " more; --json lists them.",
+                        Terminal.FAINT);
             }
         }
     }

@@ -2,23 +2,23 @@ package dev.berth.tool.cli;
 
 import dev.berth.core.config.Refusal;
 import dev.berth.tool.admin.Reports.Link;
-import dev.berth.tool.cli.ApiClient.Answer;
+import dev.berth.tool.cli.ApiClient.ApiResponse;
 import picocli.CommandLine.Command;
 
 @Command(name = "console", description = "Print a short-lived, single-use link to the page.")
 final class ConsoleCommand extends ApiCommand<Link> {
     @Override
-    Answer<Link> ask(ApiClient api) throws Refusal {
-        Answer<Link> answer = api.post(Link.class, "console");
+    ApiResponse<Link> request(ApiClient api) throws Refusal {
+        ApiResponse<Link> response = api.post(Link.class, "console");
         if (!server.remote()) {
-            return answer;
+            return response;
         }
         // Behind a proxy or a tunnel, the server does not know the address at which it was reached.
-        String url = answer.report().url();
+        String url = response.report().url();
         Link link = new Link(
                 api.address() + url.substring(url.indexOf("/page/")),
-                answer.report().seconds());
-        return new Answer<>(ApiClient.GSON.toJson(link) + "\n", link);
+                response.report().seconds());
+        return new ApiResponse<>(ApiClient.GSON.toJson(link) + "\n", link);
     }
 
     @Override

@@ -5,7 +5,7 @@ import dev.berth.core.config.Refusal;
 import dev.berth.core.watch.DropFolder;
 import dev.berth.tool.admin.Reports.Outcome;
 import dev.berth.tool.admin.Reports.Status;
-import dev.berth.tool.cli.ApiClient.Answer;
+import dev.berth.tool.cli.ApiClient.ApiResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -18,7 +18,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
-/** Whatever the source is, the server gets a WAR: it need not see this user's files, and never fetches a URL. */
+/**
+ * Uploads a WAR. A directory is packed and a URL is downloaded here first, so the server needs no access to this user's
+ * files and never fetches a URL.
+ */
 @Command(
         name = "deploy",
         description = {
@@ -36,7 +39,7 @@ final class DeployCommand extends ActionCommand {
     private @Nullable String sha256;
 
     @Override
-    Answer<Outcome> ask(ApiClient api) throws Refusal, IOException {
+    ApiResponse<Outcome> request(ApiClient api) throws Refusal, IOException {
         URI url = source.matches("(?i)https?://.*") ? url() : null;
         Path local = Path.of(url == null ? source : "").toAbsolutePath().normalize();
         boolean directory = url == null && Files.isDirectory(local);
@@ -50,7 +53,7 @@ final class DeployCommand extends ActionCommand {
                 url == null
                         ? Objects.toString(local.getFileName(), "")
                         : url.getPath().replaceFirst(".*/", ""));
-        // Asking first also finds a wrong token before anything large is sent.
+        // This request also detects a wrong token before anything large is sent.
         long limit = api.get(Status.class, "status").report().uploadLimit();
         if (url == null && !directory) {
             return upload(api, app, local, limit);
@@ -58,7 +61,8 @@ final class DeployCommand extends ActionCommand {
         Path war = Files.createTempFile("berth", ".war");
         war.toFile().deleteOnExit();
         if (url == null) {
-            // A remote server has no say in which of this machine's files it is sent.
+            // The local settings decide whether links are followed, so that a remote server cannot choose which of this
+            // machine's files it receives.
             WarPacker.pack(local, server.home.get().appSettings(app), war);
         } else {
             Download.fetch(url, war, limit);
@@ -73,7 +77,7 @@ final class DeployCommand extends ActionCommand {
                 return url;
             }
         } catch (IllegalArgumentException malformed) {
-            // Its message would repeat any password in the URL.
+            // The exception is dropped, because its message would show any password in the URL.
         }
         throw new ParameterException(commandLine(), "The URL is malformed");
     }
@@ -87,7 +91,7 @@ final class DeployCommand extends ActionCommand {
         return app;
     }
 
-    private Answer<Outcome> upload(ApiClient api, String app, Path war, long limit) throws Refusal, IOException {
+    private ApiResponse<Outcome> upload(ApiClient api, String app, Path war, long limit) throws Refusal, IOException {
         long size = Files.size(war);
         if (size > limit) {
             throw Download.tooLarge(limit);

@@ -13,22 +13,25 @@ import java.nio.file.Path;
 import java.util.Base64;
 import org.apache.commons.io.IOUtils;
 
-/** Fetches a WAR. java.net.http has no time limit for a body that stalls, so this follows redirects itself. */
+/**
+ * Downloads a WAR. It uses HttpURLConnection and follows redirects itself, because java.net.http has no timeout for a
+ * response body that stalls.
+ */
 final class Download {
-    private static final int MOST_REDIRECTS = 10;
+    private static final int MAX_REDIRECTS = 10;
 
     private Download() {}
 
     static void fetch(URI url, Path target, long limit) throws Refusal {
-        // A password or a signed query must not reach a build's log.
-        String shown = url.toString().replaceFirst("//[^/]*@", "//").replaceFirst("[?#].*", "");
+        // Messages omit the URL's password and query, which may be secret and could end up in a build log.
+        String safeUrl = url.toString().replaceFirst("//[^/]*@", "//").replaceFirst("[?#].*", "");
         try {
-            HttpURLConnection connection = follow(url, shown);
+            HttpURLConnection connection = followRedirects(url, safeUrl);
             long size = connection.getContentLengthLong();
             if (size > limit) {
                 throw tooLarge(limit);
             }
-            try (InputStream body = new Progress(connection.getInputStream(), "Fetching " + shown, size, "Fetched");
+            try (InputStream body = new Progress(connection.getInputStream(), "Fetching " + safeUrl, size, "Fetched");
                     OutputStream file = Files.newOutputStream(target)) {
                 long copied = IOUtils.copyLarge(body, file, 0, limit + 1);
                 if (copied > limit) {
@@ -39,7 +42,7 @@ final class Download {
                 }
             }
         } catch (IOException | IllegalArgumentException e) {
-            throw new Refusal(shown + " cannot be fetched: " + e + ".", "Nothing changed.");
+            throw new Refusal(safeUrl + " cannot be fetched: " + e + ".", "Nothing changed.");
         }
     }
 
@@ -47,9 +50,9 @@ final class Download {
         return new Refusal("The WAR is larger than " + limit + " bytes.", "Raise the server's max-upload.");
     }
 
-    private static HttpURLConnection follow(URI first, String shown) throws IOException, Refusal {
+    private static HttpURLConnection followRedirects(URI first, String safeUrl) throws IOException, Refusal {
         URI url = first;
-        for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+        for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
             HttpURLConnection connection = open(url);
             int status = connection.getResponseCode();
             if (status == 200) {
@@ -58,16 +61,16 @@ final class Download {
             String location = connection.getHeaderField("Location");
             connection.disconnect();
             if (status / 100 != 3 || location == null) {
-                throw new Refusal(shown + " answered " + status + ".", "Check the URL.");
+                throw new Refusal(safeUrl + " answered " + status + ".", "Check the URL.");
             }
             URI next = url.resolve(location);
             if (!"https".equalsIgnoreCase(next.getScheme()) && !url.getScheme().equalsIgnoreCase(next.getScheme())) {
                 throw new Refusal(
-                        shown + " redirects to a URL that is not https.", "Fetch the WAR yourself if you trust it.");
+                        safeUrl + " redirects to a URL that is not https.", "Fetch the WAR yourself if you trust it.");
             }
             url = next;
         }
-        throw new Refusal(shown + " redirects more than " + MOST_REDIRECTS + " times.", "Check the URL.");
+        throw new Refusal(safeUrl + " redirects more than " + MAX_REDIRECTS + " times.", "Check the URL.");
     }
 
     private static HttpURLConnection open(URI url) throws IOException {

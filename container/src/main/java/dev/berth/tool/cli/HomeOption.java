@@ -17,7 +17,7 @@ public final class HomeOption {
         return new Home(folder == null ? Path.of("") : folder);
     }
 
-    /** An empty value, as from a variable that a script forgot to set, names no home. */
+    /** An empty value counts as not given. It usually comes from a script's unset variable: {@code --home "$DIR"}. */
     boolean wasGiven() {
         return folder != null && !folder.toString().isEmpty();
     }

@@ -16,14 +16,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What the two commands that need no server say about a loader. */
+/** The report that {@code berth check} and {@code berth run} print about a retired class loader. */
 record LeakReport(RetiredLoader retired) {
-    /** The report repeats the log's news, so the log keeps to failures. Call this before anything logs. */
+    /** Limits the log to errors, since the report would repeat the rest. Call this before anything logs. */
     static void quietenLog() {
         System.setProperty("org.slf4j.simpleLogger.log.berth", "error");
     }
 
-    /** What the home's file and the environment say of cures and verdicts, as flags. Other settings are not read. */
+    /**
+     * Reads the settings for cures and verdicts from the home's settings file and the environment, and returns them in
+     * the form of command-line flags. All other settings are ignored.
+     */
     static Map<String, String> unloadingSettings(Home home) throws Refusal {
         List<String> keys = List.of("cures-off", "cure-time", "verdict-time");
         Map<String, String> chosen = new HashMap<>(SettingsFile.read(home.settings()));
@@ -55,9 +58,9 @@ record LeakReport(RetiredLoader retired) {
         lines.stream().filter(line -> !line.isBlank()).map(Words::plain).forEach(out::println);
     }
 
-    /** One line, which begins with the command's own fields. */
-    void printJson(PrintStream out, Map<String, ?> first) {
-        Map<String, Object> fields = new LinkedHashMap<>(first);
+    /** Prints the report as one line of JSON, with the command's own fields first. */
+    void printJson(PrintStream out, Map<String, ?> commandFields) {
+        Map<String, Object> fields = new LinkedHashMap<>(commandFields);
         fields.put("verdict", retired.verdict().toString());
         fields.put("classes", retired.classes());
         fields.put("cures", retired.cures());

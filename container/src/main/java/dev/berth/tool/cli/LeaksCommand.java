@@ -8,7 +8,7 @@ import dev.berth.core.config.Refusal;
 import dev.berth.core.verdict.Chain;
 import dev.berth.core.verdict.RetiredLoader;
 import dev.berth.tool.admin.Reports.Leaks;
-import dev.berth.tool.cli.ApiClient.Answer;
+import dev.berth.tool.cli.ApiClient.ApiResponse;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -17,7 +17,7 @@ import picocli.CommandLine.Command;
 @Command(name = "leaks", description = "Show each retained loader with its chain. Exits with 1 if there is one.")
 final class LeaksCommand extends ApiCommand<Leaks> {
     @Override
-    Answer<Leaks> ask(ApiClient api) throws Refusal {
+    ApiResponse<Leaks> request(ApiClient api) throws Refusal {
         return api.get(Leaks.class, "leaks");
     }
 

@@ -15,28 +15,30 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        List<String> words = commandFirst(List.of(arguments));
+        List<String> args = withCommandFirst(List.of(arguments));
         Map<String, String> flags = new HashMap<>();
-        if (words.get(0).equals("serve") && readFlags(words.subList(1, words.size()), flags)) {
+        if (args.get(0).equals("serve") && readFlags(args.subList(1, args.size()), flags)) {
             Home home = new Home(Path.of(flags.getOrDefault("home", "")));
             flags.remove("home");
             System.exit(ServeCommand.run(home, flags));
         }
-        System.exit(Commands.execute(words));
+        System.exit(Commands.execute(args));
     }
 
-    /** Moves leading options behind the command, which is {@code serve} where there is none. Help is an option. */
-    private static List<String> commandFirst(List<String> words) {
+    /**
+     * Reorders the arguments so that the command comes first: {@code --home x status} becomes {@code status --home x}.
+     * The default command is {@code serve}, and {@code help status} becomes {@code status --help}.
+     */
+    private static List<String> withCommandFirst(List<String> args) {
         int command = 0;
-        while (command < words.size()
-                && SERVE_OPTIONS.contains(words.get(command).split("=", 2)[0])) {
-            command = Math.min(words.size(), command + (words.get(command).contains("=") ? 1 : 2));
+        while (command < args.size() && SERVE_OPTIONS.contains(args.get(command).split("=", 2)[0])) {
+            command = Math.min(args.size(), command + (args.get(command).contains("=") ? 1 : 2));
         }
-        List<String> ordered = new ArrayList<>(words.subList(command, words.size()));
+        List<String> ordered = new ArrayList<>(args.subList(command, args.size()));
         if (ordered.isEmpty()) {
             ordered.add("serve");
         }
-        ordered.addAll(words.subList(0, command));
+        ordered.addAll(args.subList(0, command));
         if (ordered.get(0).equals("help")) {
             ordered.remove(0);
             ordered.add("--help");
@@ -44,13 +46,16 @@ public final class Main {
         return ordered;
     }
 
-    /** False for anything but distinct options, each followed by its value: picocli reads or explains the rest. */
-    private static boolean readFlags(List<String> words, Map<String, String> flags) {
-        for (int i = 0; i < words.size(); i += 2) {
-            if (!SERVE_OPTIONS.contains(words.get(i))
-                    || i + 1 == words.size()
-                    || words.get(i + 1).startsWith("-")
-                    || flags.put(words.get(i).substring(2), words.get(i + 1)) != null) {
+    /**
+     * Reads simple options such as {@code --port 80} into {@code flags}. Returns false for anything else, such as
+     * {@code --port=80} or a repeated option, which is then left for picocli to parse or reject.
+     */
+    private static boolean readFlags(List<String> args, Map<String, String> flags) {
+        for (int i = 0; i < args.size(); i += 2) {
+            if (!SERVE_OPTIONS.contains(args.get(i))
+                    || i + 1 == args.size()
+                    || args.get(i + 1).startsWith("-")
+                    || flags.put(args.get(i).substring(2), args.get(i + 1)) != null) {
                 return false;
             }
         }

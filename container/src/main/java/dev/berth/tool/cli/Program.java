@@ -17,14 +17,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A main method in a loader that can be thrown away. A process runs one, since System.exit is the whole JVM's. */
+/**
+ * Runs a main method in a class loader that can be discarded. A process can run only one program, because the exit
+ * status is kept in static fields, as System.exit applies to the whole JVM.
+ */
 public final class Program {
-    private static final CompletableFuture<Integer> EXIT = new CompletableFuture<>();
+    private static final CompletableFuture<Integer> EXIT_STATUS = new CompletableFuture<>();
     private static volatile int statusOfMain;
 
-    /** Unwinds the thread that asked to exit, which would otherwise hold the program's classes for ever. */
-    private static final class Exit extends Error {
-        Exit() {
+    /** Unwinds the stack of the thread that called exit, which would otherwise keep the program's classes loaded. */
+    private static final class ExitError extends Error {
+        ExitError() {
             super("the program called System.exit", null, false, false);
         }
     }
@@ -37,27 +40,27 @@ public final class Program {
         ProgramLoader loader = new ProgramLoader(classPath);
         TrackedLoader tracked = verdicts.track(ProgramLoader.APP, 1, loader, loader::classCount);
         Method main = mainMethod(loader, mainClass);
-        Set<Thread> before = Thread.getAllStackTraces().keySet();
-        Thread.setDefaultUncaughtExceptionHandler(Program::print);
-        Thread thread = new Thread(() -> call(main, arguments), "main");
+        Set<Thread> threadsBefore = Thread.getAllStackTraces().keySet();
+        Thread.setDefaultUncaughtExceptionHandler(Program::printUncaught);
+        Thread thread = new Thread(() -> invokeMain(main, arguments), "main");
         thread.setContextClassLoader(loader);
         thread.start();
-        while (!EXIT.isDone()
+        while (!EXIT_STATUS.isDone()
                 && Thread.getAllStackTraces().keySet().stream()
-                        .anyMatch(each -> !each.isDaemon() && !before.contains(each))) {
+                        .anyMatch(each -> !each.isDaemon() && !threadsBefore.contains(each))) {
             Thread.sleep(20);
         }
         verdicts.retire(tracked);
-        return EXIT.getNow(statusOfMain);
+        return EXIT_STATUS.getNow(statusOfMain);
     }
 
     /** The program's calls of System.exit are rewritten to this. */
     public static void exit(int status) {
-        EXIT.complete(status);
-        throw new Exit();
+        EXIT_STATUS.complete(status);
+        throw new ExitError();
     }
 
-    /** And its calls of Runtime.exit to this. */
+    /** The program's calls of Runtime.exit are rewritten to this. */
     public static void exit(Runtime runtime, int status) {
         exit(status);
     }
@@ -80,7 +83,7 @@ public final class Program {
         }
     }
 
-    private static void call(Method main, List<String> arguments) {
+    private static void invokeMain(Method main, List<String> arguments) {
         try {
             main.setAccessible(true);
             Object instance = Modifier.isStatic(main.getModifiers()) ? null : newInstance(main.getDeclaringClass());
@@ -88,7 +91,7 @@ public final class Program {
             main.invoke(instance, Arrays.copyOf(all, main.getParameterCount()));
         } catch (ReflectiveOperationException | Error e) {
             statusOfMain = 1;
-            print(Thread.currentThread(), e instanceof InvocationTargetException ? e.getCause() : e);
+            printUncaught(Thread.currentThread(), e instanceof InvocationTargetException ? e.getCause() : e);
         }
     }
 
@@ -98,8 +101,8 @@ public final class Program {
         return constructor.newInstance();
     }
 
-    private static void print(Thread thread, @Nullable Throwable failure) {
-        if (failure != null && !(failure instanceof Exit)) {
+    private static void printUncaught(Thread thread, @Nullable Throwable failure) {
+        if (failure != null && !(failure instanceof ExitError)) {
             System.err.print("Exception in thread \"" + thread.getName() + "\" ");
             failure.printStackTrace(System.err);
         }

@@ -15,7 +15,10 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** Sees the JDK and the program's class path. Of Berth it sees one class, to which it sends the calls that exit. */
+/**
+ * Loads classes from the JDK and the program's class path. The only class of Berth that it exposes is {@link Program},
+ * to which it redirects calls of System.exit and Runtime.exit.
+ */
 final class ProgramLoader extends URLClassLoader {
     static final String APP = "program";
 
@@ -25,7 +28,7 @@ final class ProgramLoader extends URLClassLoader {
             @Override
             public byte @Nullable [] transform(
                     ClassLoader loader, String name, Class<?> earlier, ProtectionDomain domain, byte[] bytes) {
-                return loader instanceof ProgramLoader program ? program.define(bytes) : null;
+                return loader instanceof ProgramLoader program ? program.countAndRewrite(bytes) : null;
             }
         });
     }
@@ -45,7 +48,7 @@ final class ProgramLoader extends URLClassLoader {
         return name.equals(Program.class.getName()) ? Program.class : super.findClass(name);
     }
 
-    private byte[] define(byte[] bytes) {
+    private byte[] countAndRewrite(byte[] bytes) {
         classes.incrementAndGet();
         ClassReader reader = new ClassReader(bytes);
         ClassWriter writer = new ClassWriter(reader, 0);
@@ -54,23 +57,24 @@ final class ProgramLoader extends URLClassLoader {
                     @Override
                     public MethodVisitor visitMethod(
                             int access, String name, String type, String generic, String[] thrown) {
-                        return new Exits(super.visitMethod(access, name, type, generic, thrown));
+                        return new ExitCallRewriter(super.visitMethod(access, name, type, generic, thrown));
                     }
                 },
                 0);
         return writer.toByteArray();
     }
 
-    private static final class Exits extends MethodVisitor {
-        Exits(MethodVisitor next) {
+    private static final class ExitCallRewriter extends MethodVisitor {
+        ExitCallRewriter(MethodVisitor next) {
             super(Opcodes.ASM9, next);
         }
 
         @Override
         public void visitMethodInsn(int opcode, String owner, String name, String type, boolean isInterface) {
             if (name.equals("exit") && (owner.equals("java/lang/System") || owner.equals("java/lang/Runtime"))) {
-                String own = opcode == Opcodes.INVOKESTATIC ? "(I)V" : "(Ljava/lang/Runtime;I)V";
-                super.visitMethodInsn(Opcodes.INVOKESTATIC, Type.getInternalName(Program.class), name, own, false);
+                String descriptor = opcode == Opcodes.INVOKESTATIC ? "(I)V" : "(Ljava/lang/Runtime;I)V";
+                super.visitMethodInsn(
+                        Opcodes.INVOKESTATIC, Type.getInternalName(Program.class), name, descriptor, false);
             } else {
                 super.visitMethodInsn(opcode, owner, name, type, isInterface);
             }

@@ -50,7 +50,7 @@ final class RunCommand implements Callable<Integer> {
     @Parameters(index = "1..*", paramLabel = "ARG", description = "The program's arguments.")
     private List<String> arguments = new ArrayList<>();
 
-    /** What follows the main class is the program's, even where it looks like an option. */
+    /** Everything after the main class is passed to the program, even if it looks like an option. */
     @Spec
     void configure(CommandSpec command) {
         command.parser().stopAtPositional(true);
@@ -82,7 +82,10 @@ final class RunCommand implements Callable<Integer> {
         }
     }
 
-    /** The home's file has other settings too, so the chosen ones are passed as flags to a home without a file. */
+    /**
+     * Uses only the home's settings for unloading. They are passed as flags, together with a folder that has no
+     * settings file, so that the other settings in the real file have no effect.
+     */
     private static Settings settings(Home home, List<Feature> features) throws Refusal {
         return Settings.ofServer(
                 new Home(home.work()),
@@ -94,7 +97,7 @@ final class RunCommand implements Callable<Integer> {
     private List<URL> urls() throws Refusal, IOException {
         List<URL> urls = new ArrayList<>();
         for (String entry : classPath.split(File.pathSeparator, -1)) {
-            // The java command's own spelling for the jars of a directory.
+            // Accept "lib/*", which is how the java command names the jars of a directory.
             Path path = Path.of(entry.replaceFirst("(^|(?<=[/\\\\]))\\*$", ""));
             if (!Files.exists(path)) {
                 throw new Refusal(entry + " is on the class path, but does not exist.", "Check --class-path.");

@@ -20,7 +20,7 @@ import org.eclipse.jetty.util.URIUtil;
 
 /** Runs the container until the process is told to end. */
 final class ServeCommand {
-    private static final int MOST_LINKS = 20;
+    private static final int MAX_LINKS = 20;
 
     private ServeCommand() {}
 
@@ -45,14 +45,14 @@ final class ServeCommand {
     private static void serve(Home home, Settings settings, List<Feature> features) throws Refusal {
         Container container = new Container(home, settings, features);
         try (AdminServer admin = AdminServer.open(container, home, settings)) {
-            CompletableFuture<Void> signal = Signals.toEnd();
-            // For an app that calls System.exit.
+            CompletableFuture<Void> signal = Signals.onTermination();
+            // The hook closes the container if an app calls System.exit.
             Runtime.getRuntime().addShutdownHook(new Thread(container::close, "berth-shutdown"));
             Log.info("Berth listens on " + container.uri() + " and watches " + home.deploy());
             Log.info("the admin port is " + admin.uri() + "; berth console prints a link to its page");
             container.start();
             admin.start();
-            DaemonThreads.start("berth-ready", () -> announce(container));
+            DaemonThreads.start("berth-ready", () -> logWhenReady(container));
             signal.join();
             Log.info("Berth is stopping; its apps drain first");
             container.close();
@@ -60,13 +60,13 @@ final class ServeCommand {
         }
     }
 
-    private static void announce(Container container) {
+    private static void logWhenReady(Container container) {
         container.awaitReady();
         Log.info(
                 "ready",
                 container.apps().stream()
                         .filter(app -> app.generation() != null)
-                        .limit(MOST_LINKS)
+                        .limit(MAX_LINKS)
                         .map(app -> app.path().equals("/")
                                 ? ""
                                 : URIUtil.encodePath(app.path().substring(1)) + "/")

@@ -7,7 +7,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code serve} as picocli sees it, for help, completion and the spellings that {@link Main} does not read. */
+/**
+ * The picocli form of {@code serve}. It is used for help, for completion, and for arguments that {@link Main} does not
+ * parse itself, such as {@code --port=80}.
+ */
 @Command(
         name = "serve",
         description = {

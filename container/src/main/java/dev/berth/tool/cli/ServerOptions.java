@@ -37,7 +37,7 @@ final class ServerOptions {
     private @Nullable String token;
 
     @Option(names = "--ca-cert", paramLabel = "FILE", description = "A PEM certificate to trust for its TLS.")
-    private @Nullable Path authority;
+    private @Nullable Path caCertificate;
 
     boolean remote() {
         return url != null;
@@ -45,20 +45,20 @@ final class ServerOptions {
 
     ApiClient connect(CommandLine command) throws Refusal, IOException {
         if (url == null) {
-            if (token != null || tokenFile != null || authority != null) {
+            if (token != null || tokenFile != null || caCertificate != null) {
                 throw new ParameterException(command, "--token, --token-file and --ca-cert need --url");
             }
             return local();
         }
         URI address = address(url, command);
-        // The home's own token is never sent to a URL, which may be anyone's.
+        // The home's own token is never sent to a URL, because that server could belong to anyone.
         String given = tokenFile != null
                 ? AdminFiles.readToken(tokenFile)
                 : token != null ? token : System.getenv("BERTH_TOKEN");
         if (given == null || !given.strip().matches("[!-~]+")) {
             throw new ParameterException(command, "--url needs a token: --token-file, --token or BERTH_TOKEN");
         }
-        return new ApiClient(address, given.strip(), trust(authority, false));
+        return new ApiClient(address, given.strip(), tlsSetup(caCertificate, false));
     }
 
     private static URI address(String url, CommandLine command) {
@@ -68,35 +68,41 @@ final class ServerOptions {
                 return address;
             }
         } catch (IllegalArgumentException malformed) {
-            // The line below says it better.
+            // The exception below has a clearer message.
         }
         throw new ParameterException(command, "--url must look like https://host:8081");
     }
 
     private ApiClient local() throws Refusal, IOException {
-        URI address = AdminFiles.running(home.get())
+        URI address = AdminFiles.runningAddress(home.get())
                 .orElseThrow(() -> new Refusal(
                         "No Berth is running in " + home.get().root() + ".",
                         "Start one with berth serve, or give --home or --url."));
         Path pinned = address.getScheme().equals("https") ? AdminFiles.certificates(home.get()) : null;
-        return new ApiClient(address, AdminFiles.readToken(AdminFiles.token(home.get())), trust(pinned, true));
+        return new ApiClient(address, AdminFiles.readToken(AdminFiles.token(home.get())), tlsSetup(pinned, true));
     }
 
-    /** Where the certificates are the server's very own, the name in them adds nothing, and is seldom 127.0.0.1. */
-    private static Consumer<HttpsURLConnection> trust(@Nullable Path certificates, boolean own) throws Refusal {
+    /**
+     * Makes a connection trust the certificates in the given file, or the JDK's defaults if there is none.
+     *
+     * @param skipHostnameCheck true if the file holds the local server's own certificates. They already identify the
+     * server, and are seldom issued for 127.0.0.1.
+     */
+    private static Consumer<HttpsURLConnection> tlsSetup(@Nullable Path certificates, boolean skipHostnameCheck)
+            throws Refusal {
         if (certificates == null) {
             return connection -> {};
         }
-        SSLSocketFactory sockets = trusting(certificates);
+        SSLSocketFactory sockets = socketFactoryTrusting(certificates);
         return connection -> {
             connection.setSSLSocketFactory(sockets);
-            if (own) {
+            if (skipHostnameCheck) {
                 connection.setHostnameVerifier((name, session) -> true);
             }
         };
     }
 
-    private static SSLSocketFactory trusting(Path certificates) throws Refusal {
+    private static SSLSocketFactory socketFactoryTrusting(Path certificates) throws Refusal {
         try (InputStream file = Files.newInputStream(certificates)) {
             KeyStore store = KeyStore.getInstance("PKCS12");
             store.load(null, null);

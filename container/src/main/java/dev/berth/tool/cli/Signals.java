@@ -6,17 +6,17 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * SIGTERM and Ctrl-C. Left to the JVM, they would start all shutdown hooks at once, and an app's own hook would close
- * what its last requests still need.
+ * Handles SIGTERM and Ctrl-C. The JVM's default handler starts all shutdown hooks at once, so an app's own hook could
+ * close resources that its last requests still need.
  */
 final class Signals {
     private Signals() {}
 
     /**
-     * Completes at the first signal; a further Ctrl-C ends the process at once. It uses reflection because javac has no
-     * way to silence a use of sun.misc.
+     * Returns a future that completes at the first signal. A further Ctrl-C ends the process at once. This uses
+     * reflection because javac's warning about sun.misc cannot be suppressed.
      */
-    static CompletableFuture<Void> toEnd() {
+    static CompletableFuture<Void> onTermination() {
         CompletableFuture<Void> received = new CompletableFuture<>();
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");

@@ -7,7 +7,7 @@ import dev.berth.core.verdict.AppliedCure;
 import dev.berth.core.verdict.RetiredLoader;
 import dev.berth.core.verdict.Verdict;
 import dev.berth.tool.admin.Reports.Status;
-import dev.berth.tool.cli.ApiClient.Answer;
+import dev.berth.tool.cli.ApiClient.ApiResponse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -15,10 +15,10 @@ import picocli.CommandLine.Command;
 
 @Command(name = "status", description = "Show apps, generations, problems and verdicts.")
 final class StatusCommand extends ApiCommand<Status> {
-    private static final int UNLOADED_SHOWN = 10;
+    private static final int MAX_UNLOADED_SHOWN = 10;
 
     @Override
-    Answer<Status> ask(ApiClient api) throws Refusal {
+    ApiResponse<Status> request(ApiClient api) throws Refusal {
         return api.get(Status.class, "status");
     }
 
@@ -69,13 +69,16 @@ final class StatusCommand extends ApiCommand<Status> {
                 String.join("; ", notes));
     }
 
-    /** A day's redeploys would push the apps off the screen, so the earlier ones that unloaded are only counted. */
+    /**
+     * Lists the retired loaders. Older ones that have unloaded are only counted, because a day's redeploys would push
+     * the apps off the screen.
+     */
     private static void showRetired(List<RetiredLoader> retired, Terminal out) {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("RETIRED", "VERDICT", "CLASSES", "NOTES"));
         for (int i = 0; i < retired.size(); i++) {
             RetiredLoader each = retired.get(i);
-            if (each.verdict() != Verdict.UNLOADED || i >= retired.size() - UNLOADED_SHOWN) {
+            if (each.verdict() != Verdict.UNLOADED || i >= retired.size() - MAX_UNLOADED_SHOWN) {
                 rows.add(List.of(each.name(), each.verdict().toString(), String.valueOf(each.classes()), notes(each)));
             }
         }

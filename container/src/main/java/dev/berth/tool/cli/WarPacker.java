@@ -15,12 +15,12 @@ import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
-/** Makes a WAR of exactly those files of a directory that it would have as a drop. */
+/** Packs a directory into a WAR, with exactly the files that Berth would use if the directory were in deploy/. */
 final class WarPacker {
     private WarPacker() {}
 
     static void pack(Path source, Path appSettings, Path war) throws Refusal, IOException {
-        // A link that moves meanwhile must not mix two releases.
+        // Resolve a symbolic link once, so that switching it during packing cannot mix the files of two releases.
         Path directory = source.toRealPath();
         if (!Files.isDirectory(directory.resolve("WEB-INF"))
                 && FileNames.INDEX_PAGES.stream().noneMatch(name -> Files.exists(directory.resolve(name)))) {

@@ -2,7 +2,7 @@ package dev.berth.tool.cli;
 
 import dev.berth.core.config.Refusal;
 import dev.berth.tool.admin.Reports.Which;
-import dev.berth.tool.cli.ApiClient.Answer;
+import dev.berth.tool.cli.ApiClient.ApiResponse;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -20,7 +20,7 @@ final class WhichCommand extends ApiCommand<Which> {
     private String name = "";
 
     @Override
-    Answer<Which> ask(ApiClient api) throws Refusal {
+    ApiResponse<Which> request(ApiClient api) throws Refusal {
         return api.get(Which.class, "which", "app", app, "name", name);
     }
 

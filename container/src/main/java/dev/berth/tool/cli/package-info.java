@@ -1,5 +1,6 @@
 /**
- * The commands, and the wiring of the server. Those that operate a running Berth are clients of its JSON API.
+ * The command line, and the code that assembles and starts the server. Commands that operate a running Berth are
+ * clients of its JSON API.
  */
 @NullMarked
 package dev.berth.tool.cli;

@@ -82,7 +82,7 @@ class BoundsIT {
                 + "Expect: 100-continue\r\nAuthorization: Bearer " + admin.token("token") + "\r\n\r\n";
         List<Socket> clients = new ArrayList<>();
         try {
-            for (int i = 0; i < Api.MOST_ACTIONS; i++) {
+            for (int i = 0; i < Api.MAX_ACTIONS; i++) {
                 clients.add(send(berth.adminPort(), stalled));
                 assertThat(clients.get(i).getInputStream().readNBytes(12))
                         .asString()

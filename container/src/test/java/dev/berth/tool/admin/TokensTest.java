@@ -24,7 +24,7 @@ class TokensTest {
     void eachHomeGetsTokensOfItsOwnAndKeepsThem() throws Refusal {
         Home one = new Home(folder.resolve("one"));
         Tokens other = new Tokens(new Home(folder.resolve("other")));
-        String token = AdminFiles.keepToken(AdminFiles.token(one));
+        String token = AdminFiles.readOrCreateToken(AdminFiles.token(one));
 
         assertThat(token).matches("[0-9a-f]{64}");
         assertThat(new Tokens(one).roleOf(token)).contains(Role.OWNER);
@@ -54,14 +54,14 @@ class TokensTest {
     }
 
     @Test
-    void aTicketExpiresAndIsSpentOnce() throws Refusal {
+    void aTicketExpiresAndIsConsumedOnce() throws Refusal {
         Tokens tokens = new Tokens(new Home(folder));
         String fresh = tokens.issue(Role.TICKET, Duration.ofHours(1));
 
         assertThat(tokens.roleOf(tokens.issue(Role.TICKET, Duration.ZERO))).isEmpty();
         assertThat(tokens.roleOf(fresh)).contains(Role.TICKET);
-        assertThat(tokens.spend(fresh)).isTrue();
-        assertThat(tokens.spend(fresh)).isFalse();
+        assertThat(tokens.consume(fresh)).isTrue();
+        assertThat(tokens.consume(fresh)).isFalse();
     }
 
     private Path write(String name, String text) throws IOException {
