@@ -22,7 +22,10 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.Server;
 import org.jspecify.annotations.Nullable;
 
-/** The combined format, in one file a day. Jetty's own formatter would let a client's quote end a field. */
+/**
+ * Writes the access log in the combined log format, one file a day. It formats lines itself, because Jetty's formatter
+ * does not escape quotes, so a client could end a field early.
+ */
 final class AccessLog extends RequestLogWriter implements RequestLog {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("dd/MMM/yyyy:HH:mm:ss Z", Locale.US).withZone(ZoneOffset.UTC);
@@ -55,7 +58,7 @@ final class AccessLog extends RequestLogWriter implements RequestLog {
         String line = request.getMethod() + " " + request.getHttpURI().getPathQuery() + " "
                 + request.getConnectionMetaData().getProtocol();
         try {
-            write(word(Request.getRemoteAddr(request)).replace("[", "").replace("]", "") + " - " + word(user)
+            write(unquoted(Request.getRemoteAddr(request)).replace("[", "").replace("]", "") + " - " + unquoted(user)
                     + " [" + TIME.format(Instant.ofEpochMilli(Request.getTimeStamp(request))) + "] "
                     + quoted(line) + " " + response.getStatus() + " " + Response.getContentBytesWritten(response)
                     + " " + quoted(request.getHeaders().get(HttpHeader.REFERER))
@@ -72,7 +75,7 @@ final class AccessLog extends RequestLogWriter implements RequestLog {
         return '"' + escaped(text) + '"';
     }
 
-    private static String word(@Nullable String text) {
+    private static String unquoted(@Nullable String text) {
         return escaped(text).replace(" ", "\\x20");
     }
 

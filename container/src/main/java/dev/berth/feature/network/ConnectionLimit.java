@@ -12,12 +12,15 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.Callback;
 
-/** Jetty's own limit leaves a client waiting in silence, so a few connections above ours are accepted to be told. */
+/**
+ * Limits the number of connections. Jetty's own limit just stops accepting, which leaves clients waiting with no
+ * answer. So Jetty gets a slightly higher limit, and requests on the extra connections are answered with 503.
+ */
 final class ConnectionLimit extends Handler.Wrapper implements Connection.Listener {
-    private static final int SPARE = 100;
-    private static final long SPARE_IDLE_MILLIS = 10_000;
+    private static final int EXTRA_CONNECTIONS = 100;
+    private static final long EXTRA_IDLE_MILLIS = 10_000;
 
-    private final Set<Connection> surplus = ConcurrentHashMap.newKeySet();
+    private final Set<Connection> overLimit = ConcurrentHashMap.newKeySet();
     private final Overload overload = new Overload();
     private final ServerConnector connector;
     private final int max;
@@ -26,26 +29,26 @@ final class ConnectionLimit extends Handler.Wrapper implements Connection.Listen
         this.connector = connector;
         this.max = max;
         connector.addBean(this, false);
-        connector.getServer().addBean(new NetworkConnectionLimit(max + SPARE, connector));
+        connector.getServer().addBean(new NetworkConnectionLimit(max + EXTRA_CONNECTIONS, connector));
     }
 
     @Override
     public void onOpened(Connection connection) {
         if (connector.getConnectedEndPoints().size() > max) {
-            surplus.add(connection);
-            connection.getEndPoint().setIdleTimeout(SPARE_IDLE_MILLIS);
+            overLimit.add(connection);
+            connection.getEndPoint().setIdleTimeout(EXTRA_IDLE_MILLIS);
         }
     }
 
     @Override
     public void onClosed(Connection connection) {
-        surplus.remove(connection);
+        overLimit.remove(connection);
     }
 
     @Override
     public boolean handle(Request request, Response response, Callback callback) throws Exception {
-        if (surplus.isEmpty()
-                || !surplus.contains(request.getConnectionMetaData().getConnection())) {
+        if (overLimit.isEmpty()
+                || !overLimit.contains(request.getConnectionMetaData().getConnection())) {
             return super.handle(request, response, callback);
         }
         response.getHeaders().put(HttpFields.CONNECTION_CLOSE);

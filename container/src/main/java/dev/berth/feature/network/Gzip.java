@@ -12,14 +12,14 @@ import org.eclipse.jetty.util.Callback;
 
 /** Compresses responses, and leaves request bodies as the client sent them. */
 final class Gzip extends CompressionHandler {
-    private static final int SMALLEST = 1024;
+    private static final int MIN_COMPRESS_BYTES = 1024;
 
     static Handler around(Handler router) {
         GzipEncoderConfig encoder = new GzipEncoderConfig();
         encoder.setSyncFlush(true); // What an app flushes must reach the client.
         GzipCompression compression = new GzipCompression();
         compression.setDefaultEncoderConfig(encoder);
-        compression.setMinCompressSize(SMALLEST);
+        compression.setMinCompressSize(MIN_COMPRESS_BYTES);
         Gzip gzip = new Gzip();
         gzip.setHandler(router);
         gzip.putCompression(compression);
@@ -33,7 +33,7 @@ final class Gzip extends CompressionHandler {
         return gzip;
     }
 
-    /** Jetty would compress a part of a file under a Content-Range that counts the plain bytes. */
+    /** Skips range requests. Jetty would compress the range while Content-Range still counts uncompressed bytes. */
     @Override
     public boolean handle(Request request, Response response, Callback callback) throws Exception {
         return request.getHeaders().contains(HttpHeader.RANGE)

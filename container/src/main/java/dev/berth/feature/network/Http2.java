@@ -9,26 +9,26 @@ import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.Request;
 
 /**
- * HTTP/2 with the limits of HTTP/1.1. At headers that are too large Jetty would drop the connection with all of its
- * requests, so it is told a larger limit, and the one request is refused here.
+ * Sets up HTTP/2 with the same limits as HTTP/1.1. When one request's headers are too large, Jetty closes the
+ * connection with all of its other requests. So Jetty gets a higher limit, and this class refuses only that request.
  */
 final class Http2 {
-    private static final int MARGIN = 48 * 1024;
+    private static final int EXTRA_HEADER_BYTES = 48 * 1024;
 
     private Http2() {}
 
     /** Copies the configuration, which must be complete by now. */
-    static ConnectionFactory like(HttpConfiguration http1) {
+    static ConnectionFactory connectionFactory(HttpConfiguration http1) {
         int limit = http1.getRequestHeaderSize();
         HttpConfiguration http = new HttpConfiguration(http1);
-        http.setRequestHeaderSize(limit + MARGIN);
-        http.addCustomizer((request, responseHeaders) -> checked(request, limit));
+        http.setRequestHeaderSize(limit + EXTRA_HEADER_BYTES);
+        http.addCustomizer((request, responseHeaders) -> checkSize(request, limit));
         HTTP2ServerConnectionFactory factory = new HTTP2ServerConnectionFactory(http);
         factory.setConnectProtocolEnabled(false); // Browsers then open WebSockets over HTTP/1.1, as they do on Tomcat.
         return factory;
     }
 
-    private static Request checked(Request request, int limit) {
+    private static Request checkSize(Request request, int limit) {
         int size = String.valueOf(request.getHttpURI().getPathQuery()).length();
         if (size > limit) {
             throw new HttpException.RuntimeException(HttpStatus.URI_TOO_LONG_414);

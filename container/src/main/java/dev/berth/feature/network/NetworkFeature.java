@@ -26,12 +26,12 @@ import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Server;
 
-/** Adds to the ports, and to the way from the apps' port to each generation. */
+/** Adds TLS to the ports, and adds proxy support, the access log, compression and limits in front of the apps. */
 public final class NetworkFeature implements Feature {
     private Home home;
     private Settings settings;
     private Port appsPort;
-    private ThreadShares threads;
+    private ThreadShares threadShares;
 
     @Override
     public List<Setting<?>> serverSettings() {
@@ -44,10 +44,10 @@ public final class NetworkFeature implements Feature {
         this.settings = settings;
         appsPort = web.port();
         Server server = web.jetty();
-        threads = new ThreadShares(server, settings.get(WebServer.THREADS), settings.get(QUEUE_TIME));
+        threadShares = new ThreadShares(server, settings.get(WebServer.THREADS), settings.get(QUEUE_TIME));
         if (!settings.get(PROXIES).isEmpty()) {
-            boolean standard = settings.get(PROXY_HEADERS).equals("forwarded");
-            appsPort.http().addCustomizer(new Proxies(settings.get(PROXIES), standard));
+            boolean useForwardedHeader = settings.get(PROXY_HEADERS).equals("forwarded");
+            appsPort.http().addCustomizer(new Proxies(settings.get(PROXIES), useForwardedHeader));
         }
         if (!settings.get(ACCESS_LOG_DIR).isEmpty()) {
             AccessLog.install(server, home.root().resolve(settings.get(ACCESS_LOG_DIR)), settings.get(ACCESS_LOG_DAYS));
@@ -67,16 +67,16 @@ public final class NetworkFeature implements Feature {
 
     @Override
     public Hooks attach(NewGeneration generation) {
-        return limit(generation.context());
+        return applyLimits(generation.context());
     }
 
-    Hooks limit(ServletContextHandler context) {
+    Hooks applyLimits(ServletContextHandler context) {
         context.setMaxFormContentSize(settings.get(MAX_FORM_SIZE));
         context.setMaxFormKeys(settings.get(MAX_FORM_FIELDS));
         return new Hooks() {
             @Override
             public Handler wrap(Handler app) {
-                return threads.shareFor(context, app);
+                return threadShares.shareFor(context, app);
             }
         };
     }

@@ -9,14 +9,14 @@ import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
-/** Tells every refused client why, and the log at most once a minute. */
+/** Refuses requests with 503. Every client is told the reason, but it is logged at most once a minute. */
 final class Overload {
-    private final AtomicLong quietUntil = new AtomicLong(System.nanoTime());
+    private final AtomicLong nextLogTime = new AtomicLong(System.nanoTime());
 
     void refuse(Response response, Callback callback, String what, String action) {
         long now = System.nanoTime();
-        long until = quietUntil.get();
-        if (now - until >= 0 && quietUntil.compareAndSet(until, now + TimeUnit.MINUTES.toNanos(1))) {
+        long logTime = nextLogTime.get();
+        if (now - logTime >= 0 && nextLogTime.compareAndSet(logTime, now + TimeUnit.MINUTES.toNanos(1))) {
             Log.warn("requests are refused with 503. " + what, action);
         }
         response.setStatus(HttpStatus.SERVICE_UNAVAILABLE_503);

@@ -16,32 +16,37 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.util.InetAddressSet;
 
 /**
- * Believes forwarded headers as far as the listed proxies wrote them. A proxy passes on what it does not set and
- * appends to what it does, so Jetty alone, which reads every kind of header and the first hop, would believe the client.
+ * Applies forwarding headers, but only the parts that a trusted proxy wrote. A proxy passes on the headers that it does
+ * not set, and appends to those that it does. Jetty alone reads every kind of header and takes the first hop, so a
+ * client could forge its address.
+ *
+ * <p>For example, with {@code proxies=10.0.0.0/8} and {@code X-Forwarded-For: 1.1.1.1, 2.2.2.2, 10.0.0.7}, the client
+ * is 2.2.2.2: the last hop that is not a trusted proxy. The client may have made up 1.1.1.1.
  */
 final class Proxies implements HttpConfiguration.Customizer {
     private static final String OCTET = "(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)";
     private static final String V4 = "(?:" + OCTET + "\\.){3}" + OCTET;
     private static final String V6 = "\\p{XDigit}*:[\\p{XDigit}:.]+";
-    private static final Pattern LISTED = Pattern.compile("(" + V4 + "|" + V6 + ")(/\\d+)?");
-    /** Literal addresses only, so that no header can cause a name look-up. */
+    private static final Pattern ADDRESS_OR_NETWORK = Pattern.compile("(" + V4 + "|" + V6 + ")(/\\d+)?");
+    /** Matches only literal IP addresses, so that no header can cause a DNS look-up. */
     private static final Pattern HOP = Pattern.compile(
             "(?:^|\\bfor=\"?)(?:(" + V4 + ")(?::\\d+)?|\\[(" + V6 + ")](?::\\d+)?|(" + V6 + "))(?:$|[\";])",
             Pattern.CASE_INSENSITIVE);
 
     private final InetAddressSet trusted = new InetAddressSet();
-    private final ForwardedRequestCustomizer jetty = new ForwardedRequestCustomizer();
-    private final HttpHeader chain;
-    private final List<String> unwanted;
+    private final ForwardedRequestCustomizer jettyCustomizer = new ForwardedRequestCustomizer();
+    private final HttpHeader hopsHeader;
+    private final List<String> ignoredHeaders;
 
-    /** @param standard whether the proxies write Forwarded, and not the X-Forwarded headers */
-    Proxies(List<String> addresses, boolean standard) throws Refusal {
+    /** @param useForwardedHeader true if the proxies write Forwarded, false if they write the X-Forwarded headers */
+    Proxies(List<String> addresses, boolean useForwardedHeader) throws Refusal {
         for (String address : addresses) {
             trust(address);
         }
-        chain = standard ? HttpHeader.FORWARDED : HttpHeader.X_FORWARDED_FOR;
-        List<String> legacy = List.of("X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Port", "X-Forwarded-Proto");
-        unwanted = standard ? legacy : List.of("Forwarded");
+        hopsHeader = useForwardedHeader ? HttpHeader.FORWARDED : HttpHeader.X_FORWARDED_FOR;
+        List<String> xForwarded =
+                List.of("X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Port", "X-Forwarded-Proto");
+        ignoredHeaders = useForwardedHeader ? xForwarded : List.of("Forwarded");
     }
 
     @Override
@@ -50,8 +55,8 @@ final class Proxies implements HttpConfiguration.Customizer {
                 || !trusted.test(peer.getAddress())) {
             return request;
         }
-        HttpFields headers = vouchedFor(request.getHeaders());
-        Request forwarded = jetty.customize(
+        HttpFields headers = trustedHeaders(request.getHeaders());
+        Request forwarded = jettyCustomizer.customize(
                 new Request.Wrapper(request) {
                     @Override
                     public HttpFields getHeaders() {
@@ -59,7 +64,8 @@ final class Proxies implements HttpConfiguration.Customizer {
                     }
                 },
                 responseHeaders);
-        // Jetty would call a request secure that came to the proxy as plain HTTP and goes on from there over TLS.
+        // The client's scheme decides. Jetty would call a request secure if it reached the proxy as plain HTTP and only
+        // the connection from the proxy uses TLS.
         return new Request.Wrapper(forwarded) {
             @Override
             public boolean isSecure() {
@@ -69,26 +75,27 @@ final class Proxies implements HttpConfiguration.Customizer {
         };
     }
 
-    private HttpFields vouchedFor(HttpFields received) {
+    private HttpFields trustedHeaders(HttpFields received) {
         HttpFields.Mutable headers = HttpFields.build(received);
-        unwanted.forEach(headers::remove);
+        ignoredHeaders.forEach(headers::remove);
         List.of("X-Forwarded-Server", "X-Proxied-Https", "Proxy-auth-cert", "Proxy-ssl-id")
                 .forEach(headers::remove);
-        // Quotes are not heeded, since a client's open quote would swallow the hop that the proxy appends.
-        String[] hops = String.join(",", received.getValuesList(chain)).split(",", -1);
+        // Split at every comma, even inside quotes. Otherwise a client could send an unclosed quote to hide the hop
+        // that the proxy appends.
+        String[] hops = String.join(",", received.getValuesList(hopsHeader)).split(",", -1);
         int client = hops.length - 1;
-        while (client > 0 && isProxy(hops[client].strip())) {
+        while (client > 0 && isTrustedProxy(hops[client].strip())) {
             client--;
         }
         if (client > 0) {
             headers.put(
-                    chain,
+                    hopsHeader,
                     String.join(",", List.of(hops).subList(client, hops.length)).strip());
         }
         return headers.asImmutable();
     }
 
-    private boolean isProxy(String hop) {
+    private boolean isTrustedProxy(String hop) {
         Matcher found = HOP.matcher(hop);
         if (!found.find()) {
             return false;
@@ -105,7 +112,7 @@ final class Proxies implements HttpConfiguration.Customizer {
         Refusal refusal = new Refusal(
                 "proxies lists " + address + ", which is neither an address nor a network.",
                 "Write them as 10.0.0.5, 10.0.0.0/8 or ::1.");
-        if (!LISTED.matcher(address).matches()) {
+        if (!ADDRESS_OR_NETWORK.matcher(address).matches()) {
             throw refusal;
         }
         try {

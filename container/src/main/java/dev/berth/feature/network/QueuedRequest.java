@@ -13,7 +13,7 @@ final class QueuedRequest {
     private final Response response;
     private final Callback callback;
     private final Consumer<QueuedRequest> handler;
-    private Scheduler.Task expiry = () -> false;
+    private Scheduler.Task timeoutTask = () -> false;
 
     QueuedRequest(Request request, Response response, Callback callback, Consumer<QueuedRequest> handler) {
         this.request = request;
@@ -35,11 +35,11 @@ final class QueuedRequest {
     }
 
     void expireAfter(Scheduler scheduler, Duration time, Runnable expire) {
-        expiry = scheduler.schedule(expire, time);
+        timeoutTask = scheduler.schedule(expire, time);
     }
 
     void resume() {
-        expiry.cancel();
+        timeoutTask.cancel();
         request.getComponents().getExecutor().execute(() -> handler.accept(this));
     }
 }

@@ -14,27 +14,31 @@ import org.eclipse.jetty.server.handler.ContextHandler;
 import org.eclipse.jetty.util.Callback;
 
 /**
- * Lets a generation have at most three times as many threads as are still free, so that each one that blocks leaves a
- * quarter to the rest, its own successor included. Its other requests wait without a thread. Jetty's QoSHandler counts
- * requests, not threads, and would take a hundred idle event streams for an overload.
+ * Keeps one generation from using up the server's threads. A generation may use at most three times as many threads as
+ * are still free. For example, of 100 threads, a generation whose requests all block gets 75. That leaves 25 for the
+ * others, including the generation that replaces it, and a second one that blocks gets 19 of those.
+ *
+ * <p>Requests over the limit wait in a queue, without a thread. Jetty's QoSHandler does not fit, because it counts
+ * requests and not threads, so it would treat a hundred idle event streams as an overload.
  */
 final class ThreadShares {
-    private static final int GREED = 3;
+    private static final int MAX_USED_PER_FREE_THREAD = 3;
     private static final int MAX_WAITING = 4096;
 
-    /** How deep this thread is in apps. It counts once, however it entered. */
-    private static final ThreadLocal<int[]> DEPTH = ThreadLocal.withInitial(() -> new int[1]);
+    /** How many nested calls into apps this thread is in. Only the outermost one counts as using a thread. */
+    private static final ThreadLocal<int[]> NESTING_DEPTH = ThreadLocal.withInitial(() -> new int[1]);
 
     private final Server server;
     private final Duration queueTime;
-    private final AtomicInteger free;
-    private final Set<Share> starved = new LinkedHashSet<>();
-    private volatile boolean anyStarved;
+    private final AtomicInteger freeThreads;
+    private final Set<Share> sharesWithQueue = new LinkedHashSet<>();
+    private volatile boolean anyQueued;
 
     ThreadShares(Server server, int threads, Duration queueTime) {
         this.server = server;
         this.queueTime = queueTime;
-        free = new AtomicInteger(threads - threads / 10 - 2); // The rest accept, select and refuse.
+        // The remaining threads are reserved for accepting connections, running selectors and sending 503s.
+        freeThreads = new AtomicInteger(threads - threads / 10 - 2);
     }
 
     Handler shareFor(ContextHandler context, Handler app) {
@@ -48,41 +52,42 @@ final class ThreadShares {
         };
     }
 
-    private synchronized void resume() {
-        starved.removeIf(share -> {
-            while (!share.waiting.isEmpty() && share.tryTake()) {
+    private synchronized void resumeQueued() {
+        sharesWithQueue.removeIf(share -> {
+            while (!share.waiting.isEmpty() && share.tryAcquire()) {
                 QueuedRequest first = share.waiting.iterator().next();
                 share.waiting.remove(first);
                 first.resume();
             }
             return share.waiting.isEmpty();
         });
-        anyStarved = !starved.isEmpty();
+        anyQueued = !sharesWithQueue.isEmpty();
     }
 
-    private synchronized boolean enqueue(Share share, QueuedRequest waiter) {
+    private synchronized boolean enqueue(Share share, QueuedRequest queued) {
         if (share.waiting.size() >= MAX_WAITING) {
             return false;
         }
-        share.waiting.add(waiter);
-        starved.add(share);
-        anyStarved = true;
-        waiter.expireAfter(server.getScheduler(), queueTime, () -> expire(share, waiter));
-        resume();
+        share.waiting.add(queued);
+        sharesWithQueue.add(share);
+        anyQueued = true;
+        queued.expireAfter(server.getScheduler(), queueTime, () -> expire(share, queued));
+        resumeQueued();
         return true;
     }
 
-    private synchronized void expire(Share share, QueuedRequest waiter) {
-        if (share.waiting.remove(waiter)) {
-            server.getThreadPool().execute(() -> share.refuse(waiter.response(), waiter.callback()));
-            resume();
+    private synchronized void expire(Share share, QueuedRequest queued) {
+        if (share.waiting.remove(queued)) {
+            server.getThreadPool().execute(() -> share.refuse(queued.response(), queued.callback()));
+            resumeQueued();
         }
     }
 
+    /** The threads that one generation is using, and its queue of waiting requests. */
     private final class Share implements ContextHandler.ContextScopeListener {
         private final ContextHandler context;
         private final Handler app;
-        private final AtomicInteger held = new AtomicInteger();
+        private final AtomicInteger usedThreads = new AtomicInteger();
         private final Set<QueuedRequest> waiting = new LinkedHashSet<>();
         private final Overload overload = new Overload();
 
@@ -92,34 +97,34 @@ final class ThreadShares {
         }
 
         boolean handle(Request request, Response response, Callback callback) throws Exception {
-            if (tryTake()) {
+            if (tryAcquire()) {
                 return run(request, response, callback);
             }
             request.addIdleTimeoutListener(timeout -> false);
-            if (!enqueue(this, new QueuedRequest(request, response, callback, this::runLate))) {
+            if (!enqueue(this, new QueuedRequest(request, response, callback, this::runQueued))) {
                 refuse(response, callback);
             }
             return true;
         }
 
-        /** Asynchronous tasks and WebSocket messages cannot be made to wait, but they use up the share. */
+        /** Asynchronous tasks and WebSocket messages cannot be queued, but their threads count against the limit. */
         @Override
         public void enterScope(Context scope, Request request) {
-            if (DEPTH.get()[0]++ == 0) {
-                held.incrementAndGet();
-                free.decrementAndGet();
+            if (NESTING_DEPTH.get()[0]++ == 0) {
+                usedThreads.incrementAndGet();
+                freeThreads.decrementAndGet();
             }
         }
 
         @Override
         public void exitScope(Context scope, Request request) {
-            if (--DEPTH.get()[0] == 0) {
+            if (--NESTING_DEPTH.get()[0] == 0) {
                 release();
             }
         }
 
         private boolean run(Request request, Response response, Callback callback) throws Exception {
-            int[] depth = DEPTH.get();
+            int[] depth = NESTING_DEPTH.get();
             depth[0]++;
             try {
                 return app.handle(request, response, callback);
@@ -129,33 +134,33 @@ final class ThreadShares {
             }
         }
 
-        private void runLate(QueuedRequest waiter) {
+        private void runQueued(QueuedRequest queued) {
             try {
-                if (!run(waiter.request(), waiter.response(), waiter.callback())) {
+                if (!run(queued.request(), queued.response(), queued.callback())) {
                     int status = context.isRunning() ? HttpStatus.NOT_FOUND_404 : HttpStatus.SERVICE_UNAVAILABLE_503;
-                    Response.writeError(waiter.request(), waiter.response(), waiter.callback(), status);
+                    Response.writeError(queued.request(), queued.response(), queued.callback(), status);
                 }
             } catch (Throwable failure) {
-                waiter.callback().failed(failure);
+                queued.callback().failed(failure);
             }
         }
 
         /** A generation may always have one thread. */
-        private boolean tryTake() {
-            int before = held.getAndIncrement();
-            if (before < GREED * free.getAndDecrement() || before == 0) {
+        private boolean tryAcquire() {
+            int before = usedThreads.getAndIncrement();
+            if (before < MAX_USED_PER_FREE_THREAD * freeThreads.getAndDecrement() || before == 0) {
                 return true;
             }
-            held.decrementAndGet();
-            free.incrementAndGet();
+            usedThreads.decrementAndGet();
+            freeThreads.incrementAndGet();
             return false;
         }
 
         private void release() {
-            held.decrementAndGet();
-            free.incrementAndGet();
-            if (anyStarved) {
-                resume();
+            usedThreads.decrementAndGet();
+            freeThreads.incrementAndGet();
+            if (anyQueued) {
+                resumeQueued();
             }
         }
 

@@ -26,19 +26,19 @@ import org.eclipse.jetty.util.ssl.KeyStoreScanner;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 
 /**
- * TLS and HTTP/2 from a PKCS12 store that is watched for renewals. Jetty's scanner alone would turn TLS off when the
- * store is missing or half written, so a store is taken only once it has opened.
+ * Sets up TLS and HTTP/2 from a PKCS12 key store, and reloads the store when it changes. Jetty's scanner alone would
+ * turn TLS off if the file is missing or half written, so a new store is used only after it has been read successfully.
  */
 final class Tls extends KeyStoreScanner {
-    private final SslContextFactory keys;
+    private final SslContextFactory sslFactory;
     private final Path file;
     private final String password;
     private final Port port;
 
-    private Tls(Port port, SslContextFactory keys, Path file, String password) {
-        super(keys);
+    private Tls(Port port, SslContextFactory sslFactory, Path file, String password) {
+        super(sslFactory);
         this.port = port;
-        this.keys = keys;
+        this.sslFactory = sslFactory;
         this.file = file;
         this.password = password;
     }
@@ -49,22 +49,22 @@ final class Tls extends KeyStoreScanner {
         }
         Path file = home.root().resolve(settings.get(NetworkSettings.TLS_STORE));
         String password = settings.get(NetworkSettings.TLS_PASSWORD);
-        SslContextFactory.Server keys = new SslContextFactory.Server();
-        keys.setKeyStore(read(file, password));
-        keys.setKeyStorePath(file);
-        keys.setKeyStorePassword(password);
+        SslContextFactory.Server sslFactory = new SslContextFactory.Server();
+        sslFactory.setKeyStore(read(file, password));
+        sslFactory.setKeyStorePath(file);
+        sslFactory.setKeyStorePassword(password);
 
-        // Probes and proxies ask by address, and the check of the Host header against the certificate would refuse
-        // them. It comes first, since it calls every request secure, and a listed proxy may know better.
+        // Do not check the Host header against the certificate, because probes and proxies connect by IP address. This
+        // customizer goes first because it marks every request as secure, which Proxies may then correct.
         port.http().getCustomizers().add(0, new SecureRequestCustomizer(false));
         ALPNServerConnectionFactory alpn = new ALPNServerConnectionFactory("h2", "http/1.1");
         alpn.setDefaultProtocol("http/1.1");
-        SslConnectionFactory ssl = new SslConnectionFactory(keys, alpn.getProtocol());
+        SslConnectionFactory ssl = new SslConnectionFactory(sslFactory, alpn.getProtocol());
         port.connector()
-                .setConnectionFactories(
-                        List.of(ssl, alpn, Http2.like(port.http()), new HttpConnectionFactory(port.http())));
-        port.connector().addBean(new Tls(port, keys, file, password));
-        port.setCertificates(certificates(keys.getKeyStore()));
+                .setConnectionFactories(List.of(
+                        ssl, alpn, Http2.connectionFactory(port.http()), new HttpConnectionFactory(port.http())));
+        port.connector().addBean(new Tls(port, sslFactory, file, password));
+        port.setCertificates(certificates(sslFactory.getKeyStore()));
     }
 
     @Override
@@ -74,7 +74,7 @@ final class Tls extends KeyStoreScanner {
     public void reload() {
         try {
             KeyStore renewed = read(file, password);
-            keys.reload(factory -> factory.setKeyStore(renewed));
+            sslFactory.reload(factory -> factory.setKeyStore(renewed));
             port.setCertificates(certificates(renewed));
             Log.info("TLS certificate reloaded from " + file);
         } catch (Refusal e) {

@@ -1,6 +1,6 @@
 /**
- * What a server on the open network needs before an app sees a request. That is TLS, proxies, limits, compression and
- * the access log.
+ * What a server on a public network needs in front of its apps: TLS, proxy support, limits, compression and the access
+ * log.
  */
 @NullMarked
 package dev.berth.feature.network;

@@ -87,7 +87,7 @@ final class TestServer implements AutoCloseable {
         };
         context.addServlet(servlet, "/*");
         context.getServletHandler().getServlets()[0].setAsyncSupported(true);
-        apps.put(name, network.limit(context).wrap(context));
+        apps.put(name, network.applyLimits(context).wrap(context));
         server.addBean(context, true);
         context.start();
         return this;
