@@ -21,56 +21,56 @@ import org.eclipse.jetty.util.TypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps an app's small static files in memory. Unlike Jetty's cache it looks at the file on every request, so it never
- * serves one that has changed or gone.
+ * Caches an app's small static files in memory. Unlike Jetty's cache, it checks the file's attributes on every request,
+ * so it never serves a file that has been changed or deleted.
  */
 final class SmallFiles implements HttpContent.Factory {
-    private static final int LARGEST = 32 << 10;
-    private static final int TOTAL = 2 << 20;
-    private static final int OVERHEAD = 1 << 10;
-    /** A younger file could change again without its time changing. */
-    private static final long SETTLED_MILLIS = 2000;
+    private static final int MAX_FILE_BYTES = 32 << 10;
+    private static final int MAX_TOTAL_BYTES = 2 << 20;
+    private static final int ENTRY_OVERHEAD_BYTES = 1 << 10;
+    /** Newer files are not cached. Timestamps are coarse, so such a file could change again and keep its time. */
+    private static final long MIN_AGE_MILLIS = 2000;
 
-    private final Map<String, Kept> kept = new ConcurrentHashMap<>();
-    private final AtomicLong added = new AtomicLong();
+    private final Map<String, CachedFile> cache = new ConcurrentHashMap<>();
+    private final AtomicLong cachedBytes = new AtomicLong();
     private final HttpContent.Factory disk;
-    private final IntSupplier edition;
+    private final IntSupplier editCount;
 
-    /** The edition changes with each edit of the drop, whose files may keep their times. */
-    SmallFiles(HttpContent.Factory disk, IntSupplier edition) {
+    /** @param editCount how often the app's files were edited in place, which may not change their timestamps */
+    SmallFiles(HttpContent.Factory disk, IntSupplier editCount) {
         this.disk = disk;
-        this.edition = edition;
+        this.editCount = editCount;
     }
 
     @Override
     public @Nullable HttpContent getContent(String path) throws IOException {
-        int now = edition.getAsInt();
-        Kept known = kept.get(path);
-        if (known != null && known.edition == now && known.isCurrent()) {
-            return known;
+        int edits = editCount.getAsInt();
+        CachedFile cached = cache.get(path);
+        if (cached != null && cached.editCount == edits && cached.isCurrent()) {
+            return cached;
         }
         HttpContent content = disk.getContent(path);
         Path file = content == null ? null : content.getResource().getPath();
         if (content == null || file == null || !file.getFileSystem().equals(FileSystems.getDefault())) {
             return content;
         }
-        BasicFileAttributes stamp = stamp(file);
-        if (stamp == null
-                || !stamp.isRegularFile()
-                || stamp.size() > LARGEST
-                || System.currentTimeMillis() - stamp.lastModifiedTime().toMillis() < SETTLED_MILLIS) {
+        BasicFileAttributes attributes = readAttributes(file);
+        if (attributes == null
+                || !attributes.isRegularFile()
+                || attributes.size() > MAX_FILE_BYTES
+                || System.currentTimeMillis() - attributes.lastModifiedTime().toMillis() < MIN_AGE_MILLIS) {
             return content;
         }
-        if (added.addAndGet(stamp.size() + OVERHEAD) > TOTAL) {
-            added.set(0);
-            kept.clear();
+        if (cachedBytes.addAndGet(attributes.size() + ENTRY_OVERHEAD_BYTES) > MAX_TOTAL_BYTES) {
+            cachedBytes.set(0);
+            cache.clear();
         }
-        Kept read = new Kept(content, file, stamp, now);
-        kept.put(path, read);
-        return read.isCurrent() ? read : content;
+        CachedFile loaded = new CachedFile(content, file, attributes, edits);
+        cache.put(path, loaded);
+        return loaded.isCurrent() ? loaded : content;
     }
 
-    private static @Nullable BasicFileAttributes stamp(Path file) {
+    private static @Nullable BasicFileAttributes readAttributes(Path file) {
         try {
             return Files.readAttributes(file, BasicFileAttributes.class);
         } catch (IOException gone) {
@@ -78,30 +78,30 @@ final class SmallFiles implements HttpContent.Factory {
         }
     }
 
-    private static final class Kept extends HttpContent.Wrapper {
-        final int edition;
+    private static final class CachedFile extends HttpContent.Wrapper {
+        final int editCount;
         private final Path file;
-        private final BasicFileAttributes stamp;
+        private final BasicFileAttributes attributes;
         private final byte[] bytes;
         private final HttpField length;
         private final HttpField modified;
 
-        Kept(HttpContent content, Path file, BasicFileAttributes stamp, int edition) throws IOException {
+        CachedFile(HttpContent content, Path file, BasicFileAttributes attributes, int editCount) throws IOException {
             super(content);
-            this.edition = edition;
+            this.editCount = editCount;
             this.file = file;
-            this.stamp = stamp;
+            this.attributes = attributes;
             this.bytes = Files.readAllBytes(file);
             this.length = new HttpField.LongValueHttpField(HttpHeader.CONTENT_LENGTH, bytes.length);
             this.modified = content.getLastModified();
         }
 
         boolean isCurrent() {
-            BasicFileAttributes now = stamp(file);
+            BasicFileAttributes now = readAttributes(file);
             return now != null
                     && now.size() == bytes.length
-                    && now.lastModifiedTime().equals(stamp.lastModifiedTime())
-                    && Objects.equals(now.fileKey(), stamp.fileKey());
+                    && now.lastModifiedTime().equals(attributes.lastModifiedTime())
+                    && Objects.equals(now.fileKey(), attributes.fileKey());
         }
 
         @Override
@@ -121,7 +121,7 @@ final class SmallFiles implements HttpContent.Factory {
 
         @Override
         public Instant getLastModifiedInstant() {
-            return stamp.lastModifiedTime().toInstant();
+            return attributes.lastModifiedTime().toInstant();
         }
 
         @Override

@@ -24,7 +24,7 @@ public final class StaticFileServlet extends ResourceServlet {
     private static final Map<String, String> DEFAULTS = Map.of(
             "dirAllowed",
             "false",
-            // A mapped file would keep its disk space until some later collection.
+            // Never memory-map a file, since its disk space would not be freed until a later garbage collection.
             "minMappedFileSize",
             String.valueOf(Integer.MAX_VALUE));
 
@@ -40,12 +40,16 @@ public final class StaticFileServlet extends ResourceServlet {
     public @Nullable String getInitParameter(String name) {
         String value = super.getInitParameter(name);
         if (value == null && name.equals("dirAllowed")) {
-            value = super.getInitParameter("listings"); // Tomcat's word.
+            // Tomcat's name for the same parameter.
+            value = super.getInitParameter("listings");
         }
         return value == null ? DEFAULTS.get(name) : value;
     }
 
-    /** The whole path, so that an app that maps this servlet to {@code /static/*} gets its folder of that name. */
+    /**
+     * Uses the servlet path as well as the path info. If an app maps this servlet to {@code /static/*}, a request for
+     * {@code /static/a.css} gets the file {@code static/a.css} and not {@code a.css}.
+     */
     @Override
     protected String getEncodedPathInContext(HttpServletRequest request, boolean included) {
         String path = Dispatchers.pathOf(request);
@@ -66,7 +70,7 @@ public final class StaticFileServlet extends ResourceServlet {
         super.doGet(canonical, mayNeedCorrection ? new CorrectedResponse(response) : response);
     }
 
-    /** A file that is forwarded to, included or an error page is served whatever the method was. */
+    /** Serves a file for a POST as for a GET. A forward, an include or an error page is served for any method. */
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response)
             throws ServletException, IOException {
@@ -83,7 +87,7 @@ public final class StaticFileServlet extends ResourceServlet {
             super(response);
         }
 
-        /** Jetty's redirect from a folder to its URL with a slash leaves accents unencoded. */
+        /** When Jetty redirects a folder's URL to add the final slash, it leaves non-ASCII characters unencoded. */
         @Override
         public void setHeader(String name, @Nullable String value) {
             super.setHeader(name, value != null && name.equals("Location") ? Redirects.toAscii(value) : value);

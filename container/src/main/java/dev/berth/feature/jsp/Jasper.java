@@ -18,7 +18,8 @@ import org.xml.sax.SAXParseException;
 /** Sets Apache's JSP engine up for one app. */
 final class Jasper {
     static {
-        // The log, the page factory and the default EL are chosen once for the JVM, and must not come from an app.
+        // Jasper chooses its logger, JspFactory and default EL implementation once for the whole JVM. Make it do so now
+        // with Berth's class loader, so that none of them comes from an app.
         Thread thread = Thread.currentThread();
         ClassLoader before = thread.getContextClassLoader();
         thread.setContextClassLoader(Jasper.class.getClassLoader());
@@ -32,7 +33,7 @@ final class Jasper {
 
     private Jasper() {}
 
-    /** All that a compiled page needs. */
+    /** Installs the instance manager, which is all that a precompiled page needs. */
     static void installRuntime(ServletContext context) {
         if (context.getAttribute(InstanceManager.class.getName()) == null) {
             context.setAttribute(InstanceManager.class.getName(), new SimpleInstanceManager());
@@ -50,7 +51,7 @@ final class Jasper {
         }.onStartup(null, context);
     }
 
-    /** Takes the jars' descriptors from the scan, and opens no other jar. */
+    /** Reads the tag library descriptors that Berth's own scan found in the jars, so no other jar is opened. */
     private static final class Scanner extends TldScanner {
         private final List<Library> libraries;
 

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 final class JspSupport implements Hooks {
     private final AppContext context;
     private final Path root;
-    private final AtomicInteger folders = new AtomicInteger();
+    private final AtomicInteger folderCount = new AtomicInteger();
     private volatile boolean prepared;
 
     JspSupport(AppContext context, Path root) {
@@ -24,7 +24,10 @@ final class JspSupport implements Hooks {
         this.root = root;
     }
 
-    /** Tag libraries are read now only if they may add listeners, or are the app's own and so may be malformed. */
+    /**
+     * Reads the tag libraries at start-up only if they may declare listeners, or if the app has its own, which may be
+     * malformed. Otherwise they are read when the first page is used.
+     */
     void start() throws ServletException {
         if (context.libraries().use(UsedApi.JSP_RUNTIME)) {
             Jasper.installRuntime(context.getServletContext());
@@ -47,7 +50,10 @@ final class JspSupport implements Hooks {
         }
     }
 
-    /** EL and {@code jsp:useBean} leave the app's classes in the JDK's cache of beans, through no fault of the app. */
+    /**
+     * Flushes the JDK's JavaBeans cache, where EL and {@code jsp:useBean} leave references to the app's classes. They
+     * would keep its loader alive through no fault of the app.
+     */
     @Override
     public void afterStop() {
         if (prepared) {
@@ -57,14 +63,17 @@ final class JspSupport implements Hooks {
 
     /** A folder for compiled pages that has not been used before. */
     Path newFolder() {
-        return context.getTempDirectory().toPath().resolve("jsp").resolve(String.valueOf(folders.incrementAndGet()));
+        return context.getTempDirectory()
+                .toPath()
+                .resolve("jsp")
+                .resolve(String.valueOf(folderCount.incrementAndGet()));
     }
 
-    private static boolean hasTld(File folder, boolean top) {
+    private static boolean hasTld(File folder, boolean isWebInf) {
         File[] files = folder.listFiles();
         return files != null
                 && Stream.of(files)
-                        .filter(file -> !(top && List.of("classes", "lib").contains(file.getName())))
+                        .filter(file -> !(isWebInf && List.of("classes", "lib").contains(file.getName())))
                         .anyMatch(file -> file.getName().endsWith(".tld") || hasTld(file, false));
     }
 }

@@ -21,63 +21,66 @@ import org.eclipse.jetty.util.IO;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The servlet named {@code jsp}. After an edit it begins afresh, since Jasper notices a change only after some seconds,
- * and not at all where the file kept its time.
+ * The servlet named {@code jsp}. It creates a new Jasper servlet after every edit, because Jasper notices a change only
+ * after some seconds, and not at all if the file's modification time stayed the same.
  */
 public final class ReloadingJspServlet extends GenericServlet {
-    private @Nullable Edition current;
+    private @Nullable JasperInstance current;
 
     @Override
     public void init() throws ServletException {
         if (getInitParameter("jspFile") != null) {
-            enter().leave();
+            acquire().release();
         }
     }
 
     @Override
     public void service(ServletRequest request, ServletResponse response) throws ServletException, IOException {
-        Edition edition = enter();
+        JasperInstance instance = acquire();
         try (PageFolder ignored = new PageFolder((HttpServletRequest) request)) {
-            edition.jasper.service(request, response);
+            instance.jasper.service(request, response);
         } finally {
-            edition.leave();
+            instance.release();
         }
     }
 
     @Override
     public synchronized void destroy() {
         if (current != null) {
-            current.leave();
+            current.release();
             current = null;
         }
     }
 
-    private synchronized Edition enter() throws ServletException {
+    private synchronized JasperInstance acquire() throws ServletException {
         AppContext context = (AppContext) ServletContextHandler.getServletContextHandler(getServletContext());
-        Edition edition = current;
-        if (edition == null || edition.number != context.pageEdits()) {
+        JasperInstance instance = current;
+        if (instance == null || instance.editCount != context.pageEdits()) {
             JspSupport support = context.getBean(JspSupport.class);
             support.prepare();
-            edition = new Edition(context.pageEdits(), support.newFolder(), getServletConfig());
+            instance = new JasperInstance(context.pageEdits(), support.newFolder(), getServletConfig());
             destroy();
-            current = edition;
+            current = instance;
         }
-        edition.users.incrementAndGet();
-        return edition;
+        instance.referenceCount.incrementAndGet();
+        return instance;
     }
 
-    /** The pages between two edits. They are destroyed once their last request has left. */
-    private static final class Edition implements ServletConfig {
-        final AtomicInteger users = new AtomicInteger(1);
+    /**
+     * One Jasper servlet and its folder of compiled pages, used until the next edit. It is destroyed once it has been
+     * replaced and its last request has ended.
+     */
+    private static final class JasperInstance implements ServletConfig {
+        final AtomicInteger referenceCount = new AtomicInteger(1);
         final Servlet jasper = new JettyJspServlet();
-        final int number;
+        final int editCount;
         private final Path folder;
-        private final ServletConfig declared;
+        private final ServletConfig servletConfig;
 
-        Edition(int number, Path folder, ServletConfig declared) throws ServletException {
-            this.number = number;
+        JasperInstance(int editCount, Path folder, ServletConfig servletConfig) throws ServletException {
+            this.editCount = editCount;
             this.folder = folder;
-            this.declared = declared;
+            this.servletConfig = servletConfig;
             try {
                 Files.createDirectories(folder);
             } catch (IOException e) {
@@ -86,8 +89,8 @@ public final class ReloadingJspServlet extends GenericServlet {
             jasper.init(this);
         }
 
-        void leave() {
-            if (users.decrementAndGet() == 0) {
+        void release() {
+            if (referenceCount.decrementAndGet() == 0) {
                 jasper.destroy();
                 IO.delete(folder);
             }
@@ -95,22 +98,22 @@ public final class ReloadingJspServlet extends GenericServlet {
 
         @Override
         public @Nullable String getInitParameter(String name) {
-            return name.equals("scratchdir") ? folder.toString() : declared.getInitParameter(name);
+            return name.equals("scratchdir") ? folder.toString() : servletConfig.getInitParameter(name);
         }
 
         @Override
         public Enumeration<String> getInitParameterNames() {
-            return declared.getInitParameterNames();
+            return servletConfig.getInitParameterNames();
         }
 
         @Override
         public String getServletName() {
-            return declared.getServletName();
+            return servletConfig.getServletName();
         }
 
         @Override
         public ServletContext getServletContext() {
-            return declared.getServletContext();
+            return servletConfig.getServletContext();
         }
     }
 }

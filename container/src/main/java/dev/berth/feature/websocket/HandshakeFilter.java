@@ -17,7 +17,10 @@ import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 import org.eclipse.jetty.ee11.servlet.ServletHandler;
 import org.eclipse.jetty.ee11.websocket.servlet.WebSocketUpgradeFilter;
 
-/** Accepts a WebSocket handshake after the app's URL-mapped filters. Jetty would accept it before they can refuse it. */
+/**
+ * Accepts a WebSocket handshake only after the app's URL-mapped filters have run. Jetty's own filter runs first, so the
+ * app's filters would have no chance to refuse the handshake.
+ */
 final class HandshakeFilter extends WebSocketUpgradeFilter {
     /** Jetty adds no filter of its own where it finds one of this name. */
     private static final String NAME = WebSocketUpgradeFilter.class.getName();

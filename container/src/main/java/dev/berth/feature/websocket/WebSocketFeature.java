@@ -64,7 +64,7 @@ public final class WebSocketFeature implements Feature {
             closeAfter(drainTime.compareTo(limit) < 0 ? drainTime : limit);
         }
 
-        /** A handshake that was still in flight may have opened another. */
+        /** Closes again, because a handshake that was in progress may have opened a WebSocket during the drain. */
         @Override
         public void afterDrain() {
             closeAfter(Duration.ZERO);

@@ -17,7 +17,10 @@ import org.eclipse.jetty.ee11.websocket.jakarta.server.JakartaWebSocketServerCon
 import org.eclipse.jetty.ee11.websocket.jakarta.server.config.JakartaWebSocketServletContainerInitializer;
 import org.jspecify.annotations.Nullable;
 
-/** One generation's WebSockets. They are no requests, so the drain does not see them, and stopping leaves them open. */
+/**
+ * One generation's WebSockets. They must be closed explicitly: they are not requests, so the drain does not wait for
+ * them, and stopping the app leaves them open.
+ */
 final class WebSockets {
     private static final Duration CLOSE_HANDSHAKE_TIME = Duration.ofSeconds(2);
 
@@ -27,12 +30,12 @@ final class WebSockets {
     WebSockets(AppContext context) throws ServletException {
         this.context = context;
         HandshakeFilter.addTo(context.getServletHandler());
-        ServerContainer made = JakartaWebSocketServletContainerInitializer.initialize(context);
-        // Jetty would close a quiet socket after 30 s. The specification leaves that to the app.
-        made.setDefaultMaxSessionIdleTimeout(0);
-        container = (JakartaWebSocketServerContainer) made;
-        var jetty = new JakartaWebSocketServletContainerInitializer();
-        jetty.onStartup(deployable(Initializers.classesFor(context, jetty)), context.getServletContext());
+        ServerContainer serverContainer = JakartaWebSocketServletContainerInitializer.initialize(context);
+        // Jetty would close an idle socket after 30 s. The specification leaves that choice to the app.
+        serverContainer.setDefaultMaxSessionIdleTimeout(0);
+        container = (JakartaWebSocketServerContainer) serverContainer;
+        var initializer = new JakartaWebSocketServletContainerInitializer();
+        initializer.onStartup(deployable(Initializers.classesFor(context, initializer)), context.getServletContext());
     }
 
     /** Jetty's initializer fails on null, and would try to instantiate a library's abstract or private classes. */
@@ -44,12 +47,12 @@ final class WebSockets {
 
     /** Waits up to the grace time for the clients to leave, then closes the rest as "going away". */
     void close(Duration grace) {
-        awaitNone(grace);
+        awaitAllClosed(grace);
         CloseReason reason = new CloseReason(CloseReason.CloseCodes.GOING_AWAY, "Going away");
         for (Session session : container.getOpenSessions()) {
             context.getContext().run(() -> close(session, reason));
         }
-        awaitNone(CLOSE_HANDSHAKE_TIME);
+        awaitAllClosed(CLOSE_HANDSHAKE_TIME);
     }
 
     private static void close(Session session, CloseReason reason) {
@@ -60,7 +63,7 @@ final class WebSockets {
         }
     }
 
-    private void awaitNone(Duration limit) {
+    private void awaitAllClosed(Duration limit) {
         long deadline = System.nanoTime() + limit.toNanos();
         while (!container.getOpenSessions().isEmpty()
                 && System.nanoTime() - deadline < 0
