@@ -11,7 +11,7 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.util.component.LifeCycle;
 
-/** An in-memory connection to a generation that no request from outside can reach yet. */
+/** Sends requests over an in-memory connection to a new generation, which outside requests cannot reach yet. */
 final class HealthCheck extends LocalConnector {
     final Request.Handler app;
 
@@ -20,22 +20,23 @@ final class HealthCheck extends LocalConnector {
         this.app = app;
     }
 
-    /** Asks until the answer is 2xx or the time is over. */
-    void require(String target, Duration limit) throws Refusal, InterruptedException {
+    /** Requests the target until it answers with 2xx, and throws a Refusal if the time limit passes first. */
+    void awaitHealthy(String target, Duration limit) throws Refusal, InterruptedException {
         LifeCycle.start(this);
         try {
             long deadline = System.nanoTime() + limit.toNanos();
-            int last = 0;
+            int lastStatus = 0;
             for (long left = limit.toNanos(); left > 0; left = deadline - System.nanoTime()) {
-                int status = ask(target, left);
+                int status = requestStatus(target, left);
                 if (HttpStatus.isSuccess(status)) {
                     return;
                 }
-                last = status == 0 ? last : status;
+                lastStatus = status == 0 ? lastStatus : status;
                 Thread.sleep(100);
             }
             throw new Refusal(
-                    "Its health path " + target + (last == 0 ? " did not answer" : " answered " + last + ", and no 2xx")
+                    "Its health path " + target
+                            + (lastStatus == 0 ? " did not answer" : " answered " + lastStatus + ", and no 2xx")
                             + " within " + Words.time(limit) + ".",
                     "Mend the app, or change health-path or health-time in its settings.");
         } finally {
@@ -43,15 +44,16 @@ final class HealthCheck extends LocalConnector {
         }
     }
 
-    /** The status, or 0 where none came. */
-    private int ask(String target, long nanos) throws InterruptedException {
+    /** Returns the HTTP status, or 0 if no response arrived. */
+    private int requestStatus(String target, long nanos) throws InterruptedException {
         try {
-            // Jetty takes this scheme's word that the request is secure, so a CONFIDENTIAL page can answer it.
-            String answer = getResponse(
+            // The https scheme makes Jetty treat the request as secure, so a health path with a CONFIDENTIAL transport
+            // guarantee can answer it.
+            String rawResponse = getResponse(
                     "GET https://localhost" + target + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n",
                     nanos,
                     TimeUnit.NANOSECONDS);
-            HttpTester.Response response = answer == null ? null : HttpTester.parseResponse(answer);
+            HttpTester.Response response = rawResponse == null ? null : HttpTester.parseResponse(rawResponse);
             return response == null ? 0 : response.getStatus();
         } catch (InterruptedException e) {
             throw e;

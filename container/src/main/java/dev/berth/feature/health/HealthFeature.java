@@ -17,7 +17,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.util.Callback;
 
-/** Asks a generation that has started for its health path, where its settings name one. */
+/** Checks the health path of a generation that has just started, if the app's settings name one. */
 public final class HealthFeature implements Feature {
     private static final Setting<String> PATH =
             new Setting<>("health-path", "", "a path within the app, such as /health", HealthFeature::parsePath);
@@ -54,7 +54,7 @@ public final class HealthFeature implements Feature {
             @Override
             public void afterStart(Request.Handler app) throws Refusal, InterruptedException {
                 new HealthCheck(server, app)
-                        .require(target, generation.appSettings().get(TIME));
+                        .awaitHealthy(target, generation.appSettings().get(TIME));
             }
         };
     }

@@ -9,26 +9,26 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Which name of the Servlet API something is written for. */
+/** Which Servlet API some code is written for: javax.servlet, jakarta.servlet or neither. */
 enum Dialect {
     NEITHER,
     JAVAX,
     JAKARTA;
 
-    /** Any sign of jakarta outweighs every sign of javax, since a jakarta app must never be converted. */
-    static Dialect shownBy(Predicate<Dialect> sign) {
-        if (sign.test(JAKARTA)) {
+    /** Returns the dialect for which there is evidence. Jakarta wins, since a jakarta app must never be converted. */
+    static Dialect fromEvidence(Predicate<Dialect> hasEvidence) {
+        if (hasEvidence.test(JAKARTA)) {
             return JAKARTA;
         }
-        return sign.test(JAVAX) ? JAVAX : NEITHER;
+        return hasEvidence.test(JAVAX) ? JAVAX : NEITHER;
     }
 
-    Dialect and(Dialect other) {
-        return shownBy(dialect -> dialect == this || dialect == other);
+    Dialect combine(Dialect other) {
+        return fromEvidence(dialect -> dialect == this || dialect == other);
     }
 
     /** The classes that refer to a type of this dialect. A string constant does not count. */
-    Set<String> usersIn(ClassScan scan) {
+    Set<String> referencingClassesIn(ClassScan scan) {
         return scan.classesUsing(this == JAVAX ? UsedApi.JAVAX_SERVLET : UsedApi.JAKARTA_SERVLET);
     }
 

@@ -22,11 +22,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Finds the {@link Dialect} of an app, by the steps that docs/deploying.md lists. Its jars come last, since many a jar
- * mentions an API that the app never makes it use.
+ * Finds the {@link Dialect} of an app, by the steps that docs/deploying.md lists. The app's jars are considered last,
+ * because many jars refer to an API in code that the app never runs.
  */
 final class DialectDetector {
-    private static final int LONGEST_TEXT = 4 << 20;
+    private static final int MAX_TEXT_BYTES = 4 << 20;
     private static final Pattern NAMED_CLASS = Pattern.compile("-class>\\s*([\\w.$]+)");
     private static final Pattern JAVAX_TYPE = Pattern.compile("javax\\.(servlet|el|websocket)\\.([a-z]+\\.)*[A-Z*]");
     private static final Pattern JAKARTA_NAME = Pattern.compile("jakarta\\.(servlet|el|websocket|tags|faces)\\.");
@@ -44,8 +44,8 @@ final class DialectDetector {
     }
 
     static Dialect of(Draft draft) throws IOException {
-        Dialect own =
-                Dialect.shownBy(dialect -> !dialect.usersIn(draft.ownClasses()).isEmpty());
+        Dialect own = Dialect.fromEvidence(
+                dialect -> !dialect.referencingClassesIn(draft.ownClasses()).isEmpty());
         return own == Dialect.JAKARTA ? own : new DialectDetector(draft).detect(own);
     }
 
@@ -54,21 +54,21 @@ final class DialectDetector {
         try {
             jars.add(LibraryContents.of(draft.blobs().path(digest), digest));
         } catch (IOException damaged) {
-            // The start reads the jar again, and refuses the app with the jar's name.
+            // Skip it here. Starting the app reads the jar again, and then fails with the jar's name.
         }
     }
 
     private Dialect detect(Dialect own) throws IOException {
-        String webXml = text(AppLayout.WEB_XML);
-        Set<String> builtOn = new HashSet<>(draft.ownClasses().bySupertype().keySet());
-        builtOn.removeIf(draft.ownClasses()::contains);
-        NAMED_CLASS.matcher(webXml).results().forEach(named -> builtOn.add(named.group(1)));
-        Dialect found = own.and(ofLibraryTypes(builtOn));
+        String webXml = readText(AppLayout.WEB_XML);
+        Set<String> usedTypes = new HashSet<>(draft.ownClasses().bySupertype().keySet());
+        usedTypes.removeIf(draft.ownClasses()::contains);
+        NAMED_CLASS.matcher(webXml).results().forEach(named -> usedTypes.add(named.group(1)));
+        Dialect found = own.combine(ofLibraryTypes(usedTypes));
         if (found == Dialect.NEITHER) {
             found = webXml.contains("jakarta.ee/xml/ns") ? Dialect.JAKARTA : ofPages();
         }
         if (found == Dialect.NEITHER) {
-            found = Dialect.shownBy(dialect -> jars.stream().anyMatch(jar -> runsUnasked(jar, dialect)));
+            found = Dialect.fromEvidence(dialect -> jars.stream().anyMatch(jar -> runsAutomatically(jar, dialect)));
         }
         return found;
     }
@@ -77,19 +77,19 @@ final class DialectDetector {
     private Dialect ofLibraryTypes(Set<String> types) {
         Dialect found = Dialect.NEITHER;
         Set<String> seen = new HashSet<>(types);
-        Deque<String> left = new ArrayDeque<>(types);
-        while (!left.isEmpty() && found != Dialect.JAKARTA) {
-            String type = left.pop();
+        Deque<String> pending = new ArrayDeque<>(types);
+        while (!pending.isEmpty() && found != Dialect.JAKARTA) {
+            String type = pending.pop();
             Optional<ClassScan> scan = jars.stream()
                     .map(LibraryContents::scan)
                     .filter(each -> each.contains(type))
                     .findFirst();
             if (scan.isPresent()) {
-                Dialect ofType =
-                        Dialect.shownBy(dialect -> dialect.usersIn(scan.get()).contains(type));
-                found = found.and(ofType);
+                Dialect ofType = Dialect.fromEvidence(
+                        dialect -> dialect.referencingClassesIn(scan.get()).contains(type));
+                found = found.combine(ofType);
                 if (ofType == Dialect.NEITHER) {
-                    supertypesOf(type, scan.get()).filter(seen::add).forEach(left::add);
+                    supertypesOf(type, scan.get()).filter(seen::add).forEach(pending::add);
                 }
             }
         }
@@ -102,12 +102,15 @@ final class DialectDetector {
                 .map(Map.Entry::getKey);
     }
 
-    /** Whether a container of that dialect would run the jar's code: an initializer, fragment, tag or annotation. */
-    private static boolean runsUnasked(LibraryContents jar, Dialect dialect) {
+    /**
+     * Whether a container of that dialect would run the jar's code without the app calling it: through an initializer,
+     * a web fragment, a tag library or an annotated component.
+     */
+    private static boolean runsAutomatically(LibraryContents jar, Dialect dialect) {
         boolean hasDescriptor = jar.fragment() != null || !jar.tlds().isEmpty();
         return dialect.hasInitializerIn(jar)
                 || dialect.componentIn(jar.scan()).isPresent()
-                || (hasDescriptor && !dialect.usersIn(jar.scan()).isEmpty());
+                || (hasDescriptor && !dialect.referencingClassesIn(jar.scan()).isEmpty());
     }
 
     private Dialect ofPages() throws IOException {
@@ -115,23 +118,24 @@ final class DialectDetector {
         for (String path : draft.files().keySet()) {
             boolean isDescriptor = path.startsWith("WEB-INF/") && FileNames.endsIn(path, List.of(".tld", ".xml"));
             if (found != Dialect.JAKARTA && (AppLayout.isJsp(path) || isDescriptor)) {
-                String text = text(path);
-                found = found.and(Dialect.shownBy(dialect -> (dialect == Dialect.JAVAX ? JAVAX_TYPE : JAKARTA_NAME)
-                        .matcher(text)
-                        .find()));
+                String text = readText(path);
+                found = found.combine(
+                        Dialect.fromEvidence(dialect -> (dialect == Dialect.JAVAX ? JAVAX_TYPE : JAKARTA_NAME)
+                                .matcher(text)
+                                .find()));
             }
         }
         return found;
     }
 
-    /** Good enough to search for ASCII words, in UTF-16 too. */
-    private String text(String path) throws IOException {
+    /** Reads a file well enough to search it for ASCII words. Dropping zero bytes makes that work for UTF-16 too. */
+    private String readText(String path) throws IOException {
         String digest = draft.files().get(path);
         if (digest == null) {
             return "";
         }
         try (InputStream in = Files.newInputStream(draft.blobs().path(digest))) {
-            return new String(in.readNBytes(LONGEST_TEXT), ISO_8859_1).replace("\0", "");
+            return new String(in.readNBytes(MAX_TEXT_BYTES), ISO_8859_1).replace("\0", "");
         }
     }
 }

@@ -19,9 +19,15 @@ import org.apache.tomcat.jakartaee.Info;
 import org.apache.tomcat.jakartaee.Migration;
 import org.apache.tomcat.jakartaee.TextConverter;
 
-/** Turns a javax.servlet app into a jakarta one with Apache's migration tool, file by file, so that each is done once. */
+/**
+ * Converts a javax.servlet app to jakarta.servlet with Apache's migration tool. It works file by file and caches the
+ * results, so an unchanged file is converted only once.
+ */
 final class JakartaConversion {
-    /** The tool logs two lines for each file. A level lasts only as long as someone holds its logger. */
+    /**
+     * The tool logs two lines for each file, so its log level is raised. This field keeps the logger from being garbage
+     * collected, which would lose that level.
+     */
     private static final Logger TOOL_LOG = Logger.getLogger("org.apache.tomcat.jakartaee");
 
     /** Renames the APIs that a servlet container supplies, and leaves alone those that the app bundles. */
@@ -53,7 +59,7 @@ final class JakartaConversion {
         }
     }
 
-    /** A public text file that speaks of javax.servlet is served as it was written. */
+    /** Public text files are not converted, so one that mentions javax.servlet is served as it was written. */
     private static boolean isConvertible(String path) {
         boolean code = AppLayout.isLibrary(path) || AppLayout.isOwnClass(path) || AppLayout.isJsp(path);
         return code
@@ -62,7 +68,8 @@ final class JakartaConversion {
     }
 
     private String convert(String path, String digest) throws IOException, Refusal {
-        // The tool goes by the name too: it picks its converter by the ending, and skips some libraries.
+        // The file name is part of the cache key, because the tool picks its converter by the extension and skips some
+        // libraries by name.
         String name = path.substring(path.lastIndexOf('/') + 1);
         String key = digest + " " + Info.getVersion() + " " + name;
         String result = blobs.derivedFrom(key);

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.NavigableMap;
 
-/** Converts the draft of an app that is written for javax.servlet. */
+/** Converts an app that is written for javax.servlet, while Berth's copy of it is still a {@link Draft}. */
 public final class JavaxFeature implements Feature {
     private static final Setting<String> CONVERT = Setting.choice("convert-javax", "auto", "always", "never");
 
