@@ -91,6 +91,11 @@ final class EventLog {
     }
 
     private String trace(String app, StartFailure failure) {
+        // Set by berth check, which deletes its temporary home, and would delete a saved trace with it.
+        if (Boolean.getBoolean("berth.print-start-traces")) {
+            failure.trace().lines().forEach(line -> System.err.println(Words.plain(line.replace("\t", "    "))));
+            return " The stack trace is above.";
+        }
         try {
             Path folder = Files.createDirectories(home.work().resolve("run").resolve("refused"));
             return " The stack trace is in " + Files.writeString(folder.resolve(app + ".txt"), failure.trace());

@@ -106,6 +106,8 @@ final class CheckCommand implements Callable<Integer> {
         if (!verbose) {
             LeakReport.quietenLog();
         }
+        // The temporary home is deleted on exit, so EventLog must print a failed start's trace and not save it there.
+        System.setProperty("berth.print-start-traces", "true");
         Home tempHome = new Home(Files.createTempDirectory("berth-check-"));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUpOnExit(tempHome)));
         try (Container container = new Container(prepareHome(tempHome), settings(tempHome), features)) {

@@ -99,7 +99,7 @@ class CheckCommandIT {
     }
 
     @Test
-    void anAppThatDoesNotStartFails() throws Exception {
+    void anAppThatDoesNotStartFailsWithItsStackTrace() throws Exception {
         berth.put(
                 "bad.war",
                 new TestApp()
@@ -110,7 +110,9 @@ class CheckCommandIT {
 
         assertThat(result.err())
                 .contains("Its start failed", "IllegalStateException: no database")
-                .doesNotContain("before its verdict");
+                .containsPattern("(?m)^ +at .*contextInitialized\\(")
+                .contains("The stack trace is above.")
+                .doesNotContain("before its verdict", temp.toString());
         assertThat(result.out()).isEmpty();
         assertThat(result.exit()).isOne();
     }
