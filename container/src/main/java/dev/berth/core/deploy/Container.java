@@ -231,7 +231,13 @@ public final class Container implements AutoCloseable {
         apps.shutDown().join();
         web.close();
         verdicts.close();
-        features.forEach(Feature::close);
+        for (Feature feature : features) {
+            try {
+                feature.close();
+            } catch (RuntimeException | Error fault) {
+                Log.error(feature.getClass().getSimpleName() + " failed to close", fault);
+            }
+        }
         store.close();
     }
 }

@@ -46,7 +46,7 @@ record GenerationFactory(
         Settings settings = version.settings();
 
         // These actions wait on the stack during the cures, so none may hold the context or the generation.
-        SharedLoader shared = sharedLoaders.acquire();
+        SharedLoader shared = sharedLoaders.acquire(version.sharedLoader());
         undo.push(() -> sharedLoaders.release(shared));
         Path temp = store.scratchPath("temp");
         undo.push(() -> Folders.discard(temp));

@@ -4,6 +4,7 @@ import dev.berth.core.config.DaemonThreads;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Settings;
+import dev.berth.core.loading.SharedLoader;
 import dev.berth.core.routing.Route;
 import dev.berth.core.routing.Router;
 import dev.berth.core.snapshot.Snapshot;
@@ -82,18 +83,23 @@ final class Redeployer {
         route.hold(server.get(DeploySettings.DRAIN_TIME)
                 .plus(server.get(DeploySettings.STOP_TIME))
                 .plus(next.settings().get(DeploySettings.START_TIME)));
-        retireServing();
-        Optional<Refusal> refusal = startAlone(next);
-        if (refusal.isEmpty()) {
-            return;
+        // The new version may fail on a change of lib/, so the previous one must be able to return to its own jars.
+        SharedLoader kept = factory.sharedLoaders().acquire((previous == null ? next : previous).sharedLoader());
+        try {
+            retireServing();
+            Optional<Refusal> refusal = startAlone(next);
+            if (refusal.isEmpty()) {
+                return;
+            }
+            if (previous != null && !shutdown.isDone()) {
+                startAlone(previous)
+                        .ifPresent(again -> Log.warn(app + "'s previous snapshot did not start again. "
+                                + again.problem().what()));
+            }
+            throw refusal.get();
+        } finally {
+            factory.sharedLoaders().release(kept);
         }
-
-        if (previous != null && !shutdown.isDone()) {
-            startAlone(previous)
-                    .ifPresent(again -> Log.warn(app + "'s previous snapshot did not start again. "
-                            + again.problem().what()));
-        }
-        throw refusal.get();
     }
 
     private void startAndSwitch(Version version) throws Refusal {

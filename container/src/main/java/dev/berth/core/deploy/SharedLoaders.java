@@ -49,9 +49,14 @@ final class SharedLoaders {
         }
     }
 
-    synchronized SharedLoader acquire() {
-        use(current).users().incrementAndGet();
-        return current;
+    /** The loader of that name, or the current one if that has retired. It stays open until it is released. */
+    synchronized SharedLoader acquire(String name) {
+        SharedLoader loader = open.keySet().stream()
+                .filter(each -> each.getName().equals(name))
+                .findFirst()
+                .orElse(current);
+        use(loader).users().incrementAndGet();
+        return loader;
     }
 
     /** Call this once the generation's own loader is closed. */

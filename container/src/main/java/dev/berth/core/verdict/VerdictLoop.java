@@ -90,7 +90,7 @@ final class VerdictLoop {
                 }
             } catch (InterruptedException e) {
                 return;
-            } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+            } catch (RuntimeException | Error e) {
                 Log.warn("a round of verdicts failed, and will be tried again: " + e);
                 LockSupport.parkNanos(verdictTime.toNanos());
             }

@@ -120,6 +120,20 @@ class StopFirstIT {
     }
 
     @Test
+    void thePreviousSnapshotReturnsToItsOwnSharedLoader(@TempDir Path home) throws Exception {
+        TestApp library = new TestApp().source("package lib; public class Prices {}");
+        try (Berth own = new Berth(home)) {
+            own.lib("prices.jar", library)
+                    .appSettings("shop", "stop-first=true")
+                    .drop("shop", TestApp.version("v1").against(library).onStart("new lib.Prices();"))
+                    .start();
+            own.lib("prices.jar", new TestApp().source("package lib; public class Other {}"));
+            own.awaitLog("shop#2 refused; shop#3 serves the previous snapshot.");
+            assertThat(own.text("/shop/version")).isEqualTo("v1");
+        }
+    }
+
+    @Test
     void theSettingChoosesThatOrderOutright() throws Exception {
         berth.appSettings("solo", "stop-first=true");
         redeploysWithNoFailedRequest("solo", locking("v1", "solo", ""), locking("v2", "solo", ""));
