@@ -3,6 +3,7 @@ package dev.berth.core.snapshot;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import dev.berth.core.config.DurableFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -22,6 +23,15 @@ public final class RecordFile {
 
     /** Replaces the file in one step. */
     public static void write(Path file, Map<String, ?> rows) throws IOException {
+        Files.move(writeBeside(file, rows), file, ATOMIC_MOVE);
+    }
+
+    /** The same for a record that must outlast a loss of power. */
+    public static void writeDurably(Path file, Map<String, ?> rows) throws IOException {
+        DurableFiles.replace(writeBeside(file, rows), file);
+    }
+
+    private static Path writeBeside(Path file, Map<String, ?> rows) throws IOException {
         Path temporary = file.resolveSibling(file.getFileName() + ".tmp");
         try (Writer out = Files.newBufferedWriter(temporary, UTF_8)) {
             for (Map.Entry<String, ?> row : rows.entrySet()) {
@@ -31,7 +41,7 @@ public final class RecordFile {
             }
             out.append(END).append('\n');
         }
-        Files.move(temporary, file, ATOMIC_MOVE);
+        return temporary;
     }
 
     /** Empty where the file is absent, or was torn by a loss of power. */

@@ -5,11 +5,12 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
+import dev.berth.core.config.DurableFiles;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Problem;
 import dev.berth.core.config.Refusal;
 import java.io.IOException;
-import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -94,7 +95,8 @@ public final class DropFolder {
             List<Path> aside = new ArrayList<>();
             if (Files.isRegularFile(hidden) && Files.isRegularFile(target, NOFOLLOW_LINKS)) {
                 // Only the last is kept, or data/ would grow with every deployment.
-                Files.copy(target, dropsOf(app).resolve("previous.war"), REPLACE_EXISTING);
+                Path copy = Files.copy(target, dropsOf(app).resolve("previous.tmp"), REPLACE_EXISTING);
+                DurableFiles.replace(copy, copy.resolveSibling("previous.war"));
             } else if (Files.exists(target, NOFOLLOW_LINKS)) {
                 aside.add(setAside(app, target));
             }
@@ -132,20 +134,24 @@ public final class DropFolder {
     private Path setAside(String app, Path drop) throws IOException {
         Path folder = Files.createTempDirectory(dropsOf(app), LocalDate.now(ZoneOffset.UTC) + "-");
         Path target = folder.resolve(drop.getFileName());
+        DurableFiles.syncParent(folder);
         move(drop, target);
         return target;
     }
 
     private Path dropsOf(String app) throws IOException {
-        return Files.createDirectories(home.data().resolve(app).resolve("drops"));
+        return DurableFiles.createDirectories(home.data().resolve(app).resolve("drops"));
     }
 
     /** Moves a link as a link, and a folder to another file system too. */
     private static void move(Path from, Path to) throws IOException {
         try {
-            Files.move(from, to);
-        } catch (DirectoryNotEmptyException otherFileSystem) {
+            Files.move(from, to, ATOMIC_MOVE);
+            DurableFiles.syncParent(to);
+        } catch (AtomicMoveNotSupportedException otherFileSystem) {
             Folders.copy(from, from, to);
+            Folders.sync(to);
+            DurableFiles.syncParent(to);
             Folders.delete(from);
         }
     }

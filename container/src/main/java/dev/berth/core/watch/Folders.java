@@ -3,6 +3,7 @@ package dev.berth.core.watch;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 
+import dev.berth.core.config.DurableFiles;
 import dev.berth.core.config.Log;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,6 +30,17 @@ public final class Folders {
             delete(path);
         } catch (IOException e) {
             Log.warn(path + " could not be deleted: " + e);
+        }
+    }
+
+    static void sync(Path path) throws IOException {
+        if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+            for (Path child : Listing.children(path)) {
+                sync(child);
+            }
+        }
+        if (!Files.isSymbolicLink(path)) {
+            DurableFiles.sync(path);
         }
     }
 

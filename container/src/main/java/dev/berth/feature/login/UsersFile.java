@@ -1,13 +1,11 @@
 package dev.berth.feature.login;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.SYNC;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.berth.core.config.DurableFiles;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.SettingsFile;
@@ -150,7 +148,7 @@ public final class UsersFile {
 
     private void edit(Edit edit) throws Refusal {
         try (var lock = FileChannel.open(
-                Files.createDirectories(file.resolveSibling("")).resolve(".users.lock"), CREATE, WRITE)) {
+                DurableFiles.createDirectories(file.resolveSibling("")).resolve(".users.lock"), CREATE, WRITE)) {
             lock.lock();
             List<String> lines = lines();
             edit.apply(lines);
@@ -167,8 +165,8 @@ public final class UsersFile {
             if (Files.exists(target)) {
                 Files.copy(target, staged, REPLACE_EXISTING, COPY_ATTRIBUTES);
             }
-            Files.writeString(staged, String.join("\n", lines) + "\n", WRITE, TRUNCATE_EXISTING, SYNC);
-            Files.move(staged, target, ATOMIC_MOVE);
+            Files.writeString(staged, String.join("\n", lines) + "\n");
+            DurableFiles.replace(staged, target);
         } finally {
             Files.deleteIfExists(staged);
         }

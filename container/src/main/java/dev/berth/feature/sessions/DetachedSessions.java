@@ -1,14 +1,12 @@
 package dev.berth.feature.sessions;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
+import dev.berth.core.config.DurableFiles;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Words;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +55,7 @@ final class DetachedSessions {
             if (!inMemory && Files.exists(file)) {
                 read();
             }
-            Files.deleteIfExists(file);
+            deleteFile();
         } catch (IOException e) {
             setAside(e);
         }
@@ -68,7 +66,7 @@ final class DetachedSessions {
     synchronized void save(boolean last) {
         try {
             if (sessions.isEmpty()) {
-                Files.deleteIfExists(file);
+                deleteFile();
             } else {
                 write(List.copyOf(sessions.values()));
             }
@@ -83,10 +81,15 @@ final class DetachedSessions {
         }
     }
 
+    private void deleteFile() throws IOException {
+        if (Files.deleteIfExists(file)) {
+            DurableFiles.syncParent(file);
+        }
+    }
+
     private void write(List<SerializedSession> all) throws IOException {
-        Path temporary = Files.createDirectories(file.resolveSibling("")).resolve("sessions.new");
-        try (FileOutputStream raw = new FileOutputStream(temporary.toFile());
-                DataOutputStream out = new DataOutputStream(new BufferedOutputStream(raw))) {
+        Path temporary = DurableFiles.createDirectories(file.resolveSibling("")).resolve("sessions.new");
+        try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(temporary)))) {
             out.writeUTF(HEADER);
             out.writeInt(all.size());
             for (SerializedSession session : all) {
@@ -99,8 +102,7 @@ final class DetachedSessions {
                 SerializedAttributes.writeBlock(out, session.attributes());
             }
             out.flush();
-            raw.getFD().sync();
-            Files.move(temporary, file, ATOMIC_MOVE);
+            DurableFiles.replace(temporary, file);
         } finally {
             Files.deleteIfExists(temporary);
         }

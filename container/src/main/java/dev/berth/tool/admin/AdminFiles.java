@@ -3,10 +3,10 @@ package dev.berth.tool.admin;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.berth.core.config.DurableFiles;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
@@ -61,8 +61,9 @@ public final class AdminFiles {
         try {
             if (!Files.exists(file)) {
                 // A temporary file is created with owner-only permissions, so no one else can ever read the token.
-                Path temporary = Files.createTempFile(Files.createDirectories(file.resolveSibling("")), "new", "");
-                Files.move(Files.writeString(temporary, Tokens.random() + "\n", WRITE, SYNC), file, ATOMIC_MOVE);
+                Path temporary =
+                        Files.createTempFile(DurableFiles.createDirectories(file.resolveSibling("")), "new", "");
+                DurableFiles.replace(Files.writeString(temporary, Tokens.random() + "\n"), file);
             }
             PosixFileAttributeView view = Files.getFileAttributeView(file, PosixFileAttributeView.class);
             if (view != null
