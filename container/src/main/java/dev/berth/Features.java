@@ -1,6 +1,7 @@
 package dev.berth;
 
 import dev.berth.core.extension.Feature;
+import dev.berth.feature.claims.ClaimsFeature;
 import dev.berth.feature.content.ContentFeature;
 import dev.berth.feature.files.FilesFeature;
 import dev.berth.feature.health.HealthFeature;
@@ -22,6 +23,7 @@ public final class Features {
     public static List<Feature> all() {
         return List.of(
                 new JavaxFeature(),
+                new ClaimsFeature(),
                 new FilesFeature(),
                 new NamingFeature(),
                 new WebSocketFeature(),

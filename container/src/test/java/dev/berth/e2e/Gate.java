@@ -16,10 +16,10 @@ public final class Gate {
         this.folder = Files.createTempDirectory(berth.home, "gate");
     }
 
-    /** The statements to put into the app. */
+    /** The statements to put into the app. They append, since to write a file is a claim. */
     public String code() {
         return """
-                Files.writeString(Path.of("%1$s/reached"), "");
+                Files.writeString(Path.of("%1$s/reached"), "", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
                 while (!Files.exists(Path.of("%1$s/open"))) Thread.sleep(10);
                 """.formatted(folder);
     }

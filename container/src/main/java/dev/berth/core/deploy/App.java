@@ -19,21 +19,30 @@ import org.jspecify.annotations.Nullable;
 final class App {
     final String name;
     final CommandQueue queue;
-    final Redeployer redeployer;
+    final Generations generations;
 
     /** Completes once the app's first drop has served, been refused or vanished. */
     final CompletableFuture<Void> settled = new CompletableFuture<>();
 
     private final Versions versions;
+    private final Redeployer redeployer;
     private final EventLog log;
     private volatile AppState state = AppState.NEW;
 
-    App(String name, CommandQueue queue, Versions versions, Redeployer redeployer, EventLog log) {
+    App(
+            String name,
+            CommandQueue queue,
+            Versions versions,
+            Generations generations,
+            Redeployer redeployer,
+            EventLog log) {
         this.name = name;
         this.queue = queue;
         this.versions = versions;
         this.redeployer = redeployer;
+        this.generations = generations;
         this.log = log;
+        generations.onClash(this::onClash);
     }
 
     AppState state() {
@@ -47,7 +56,7 @@ final class App {
     /** From now on requests for the app's path wait for a generation, and never fall through to ROOT. */
     synchronized void takePath() {
         if (!state.deployed()) {
-            redeployer.addRoute();
+            generations.addRoute();
             state = state.withDeployed(true);
         }
     }
@@ -58,7 +67,7 @@ final class App {
             if (state.drop().status() != DropReport.Status.ABSENT) {
                 return false;
             }
-            redeployer.removeRoute();
+            generations.removeRoute();
             state = state.withDeployed(false);
         }
         noteServing(null, null);
@@ -77,6 +86,15 @@ final class App {
             AppState now = state;
             if (now.drop() == report) {
                 run(now, Command.DROP_CHANGED, null);
+            }
+        });
+    }
+
+    /** The clash may be that of a start under way, or be over by the time that the queue gets to it. */
+    private void onClash() {
+        queue.submit(() -> {
+            if (generations.servingClash().isPresent()) {
+                run(state, Command.CLASHED, null);
             }
         });
     }
@@ -106,7 +124,7 @@ final class App {
         }
         AppState now = state;
         if (now.hasFailed()) {
-            redeployer.refuseRequests();
+            generations.refuseRequests();
         }
         boolean waitedLongEnough =
                 command == Command.ARRIVAL_OVERDUE && now.drop().status() == DropReport.Status.ARRIVING;
@@ -121,17 +139,17 @@ final class App {
     /** Starts no more generations, and completes once those that there are have drained and stopped. */
     CompletableFuture<Void> shutDown() {
         update(AppState::withStopping);
-        redeployer.stopStarting();
+        generations.stopStarting();
         return queue.add(() -> {
-                    redeployer.refuseRequests();
-                    redeployer.retireServing();
+                    generations.refuseRequests();
+                    generations.retireServing();
                     settled.complete(null);
                 })
-                .thenCompose(nothing -> redeployer.retired());
+                .thenCompose(nothing -> generations.retired());
     }
 
     AppStatus status() {
-        return AppStatus.of(name, state, redeployer.serving(), redeployer.generations());
+        return AppStatus.of(name, state, generations.serving(), generations.all(), redeployer.order());
     }
 
     /** Returns whether the step has worked. */
@@ -143,16 +161,16 @@ final class App {
             return serve(serve, drop, upload);
         }
         if (releasePath()) {
-            log.undeployed(name, redeployer.serving());
-            redeployer.retireServing();
+            log.undeployed(name, generations.serving());
+            generations.retireServing();
         }
         return true;
     }
 
     private boolean serve(Step.Serve step, DropReport drop, @Nullable Path upload) throws Refusal {
-        String servedBefore = redeployer.servingName();
+        String servedBefore = generations.servingName();
         if (servedBefore == null) {
-            redeployer.holdRequests();
+            generations.holdRequests();
         }
         try (Version version = versions.make(step, state.withDrop(drop), upload)) {
             Effect effect = version == null ? Effect.SKIP : Policy.effectOf(state, step, version);
@@ -175,7 +193,7 @@ final class App {
         if (effect == Effect.REPLACE) {
             redeployer.replace(state.serving(), version);
         } else if (effect == Effect.SHOW_PAGES) {
-            redeployer.showPages(version.snapshot());
+            generations.showPages(version.snapshot());
         }
         noteServing(version, source.isNewVersion() ? null : state.refused());
         if (effect != Effect.NOTHING) {
@@ -184,7 +202,7 @@ final class App {
         if (source.isNewVersion()) {
             versions.saveRollback(version);
         } else if (source == Step.Source.LAST_GOOD) {
-            Log.warn(redeployer.servingName() + " is the last good snapshot, and serves in place of the drop");
+            Log.warn(generations.servingName() + " is the last good snapshot, and serves in place of the drop");
         }
     }
 
@@ -194,7 +212,7 @@ final class App {
                     + refusal.problem().what());
             return refusal;
         }
-        Problem problem = log.refused(name, servedBefore, redeployer.servingName(), refusal);
+        Problem problem = log.refused(name, servedBefore, generations.servingName(), refusal);
         Version tried = refusal instanceof FailedStart start ? start.version : null;
         noteServing(state.serving(), new Refused(problem, tried));
         return new Refusal(problem);
@@ -205,7 +223,7 @@ final class App {
      * the generation, since lib/ may have changed after the version was made.
      */
     private void noteServing(@Nullable Version version, @Nullable Refused refused) {
-        String sharedLoader = redeployer.servingSharedLoader();
+        String sharedLoader = generations.servingSharedLoader();
         Version serving =
                 version == null || sharedLoader == null ? null : version.copy(version.settings(), sharedLoader);
         try (Version before = state.serving()) {

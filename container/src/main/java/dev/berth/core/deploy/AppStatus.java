@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param requests those in flight in all its generations, draining ones too
  * @param patched the classes that were patched in the serving generation
  * @param rolledBack whether an earlier snapshot serves in place of the drop
+ * @param order the order of the latest redeploy, and why it was chosen
  * @param problem why the latest version was refused
  */
 public record AppStatus(
@@ -29,17 +30,19 @@ public record AppStatus(
         @Nullable String snapshot,
         List<String> patched,
         boolean rolledBack,
+        @Nullable String order,
         @Nullable String problem,
         @Nullable String advice) {
 
-    static AppStatus of(String name, AppState state, @Nullable Generation serving, List<Generation> all) {
+    static AppStatus of(
+            String name, AppState state, @Nullable Generation serving, List<Generation> all, @Nullable String order) {
         Integer starting = all.stream()
                 .filter(Generation::isStarting)
                 .map(each -> each.number)
                 .findFirst()
                 .orElse(null);
         Problem problem = state.refused() == null ? null : state.refused().problem();
-        String whileNoneServes = problem == null || starting != null ? "starting" : "failed";
+        String whileNoneServes = !state.hasFailed() || starting != null ? "starting" : "failed";
         return new AppStatus(
                 name,
                 AppName.path(name),
@@ -52,6 +55,7 @@ public record AppStatus(
                 serving == null ? null : serving.snapshotId(),
                 serving == null ? List.of() : List.copyOf(serving.patchedClasses),
                 state.serving() != null && state.serving().rolledBackFrom() != null,
+                order,
                 problem == null ? null : problem.what(),
                 problem == null ? null : problem.action());
     }

@@ -8,6 +8,8 @@ enum Command {
     ENVIRONMENT_CHANGED,
     /** Berth started some seconds ago. An upload that never ends must not keep the app from serving. */
     ARRIVAL_OVERDUE,
+    /** The serving generation was denied something that an earlier one held, and may be broken for good. */
+    CLASHED,
     /** {@code berth deploy}. */
     DEPLOY,
     /** {@code berth reload}. */

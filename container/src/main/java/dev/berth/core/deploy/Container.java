@@ -86,12 +86,16 @@ public final class Container implements AutoCloseable {
         Executor executor = new DeployExecutor();
         List<Setting<?>> appSettings = appSettings(features);
         apps = new Apps(
-                name -> new App(
-                        name,
-                        new CommandQueue(executor),
-                        new Versions(name, home, appSettings, store, shared),
-                        new Redeployer(name, settings, web.router(), factory, verdicts, log),
-                        log),
+                name -> {
+                    Generations generations = new Generations(name, factory, log);
+                    return new App(
+                            name,
+                            new CommandQueue(executor),
+                            new Versions(name, home, appSettings, store, shared),
+                            generations,
+                            new Redeployer(name, generations, settings, shared, verdicts),
+                            log);
+                },
                 shared);
         watcher = new Watcher(home, settings, apps);
         drops = new DropCommands(apps, watcher, new DropFolder(home));
@@ -212,7 +216,7 @@ public final class Container implements AutoCloseable {
     }
 
     private Generation serving(String app) throws Refusal {
-        Generation generation = apps.deployed(app).redeployer.serving();
+        Generation generation = apps.deployed(app).generations.serving();
         if (generation == null) {
             throw new Refusal(app + " has no generation that serves.", "berth status shows why.");
         }

@@ -13,7 +13,7 @@ final class DeploySettings {
 
     static final Setting<Duration> START_TIME = Setting.duration("start-time", "120s");
     static final Setting<Boolean> PARENT_FIRST = Setting.flag("parent-first", false);
-    static final Setting<Boolean> STOP_FIRST = Setting.flag("stop-first", false);
+    static final Setting<String> STOP_FIRST = Setting.choice("stop-first", "auto", "true", "false");
     static final List<Setting<?>> APP = List.of(START_TIME, PARENT_FIRST, STOP_FIRST);
 
     private DeploySettings() {}

@@ -85,7 +85,7 @@ final class DropCommands {
                 app.run(app.state(), Command.DROP_CHANGED, null);
             }
         });
-        app.redeployer.retired().join();
+        app.generations.retired().join();
     }
 
     private static List<Path> report(App app, List<Path> setAside) {

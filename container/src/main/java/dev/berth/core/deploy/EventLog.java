@@ -47,14 +47,6 @@ final class EventLog {
         publish(new Event(kind, loader.app(), loader.generation(), 0));
     }
 
-    void clashed(String app, @Nullable String serving, FailedStart failure) {
-        Log.info(
-                app + "#" + failure.generation + " cannot run beside " + (serving == null ? "its predecessor" : serving)
-                        + ", so requests wait while that stops first. "
-                        + failure.problem().what(),
-                "To skip the failed start next time, " + stopFirst(app));
-    }
-
     /**
      * Returns the problem as users should see it.
      *
@@ -65,7 +57,10 @@ final class EventLog {
         Refusal refusal = thrown instanceof FailedStart start ? start.reason : thrown;
         boolean beside = now != null && now.equals(before);
         String action = refusal.problem().action();
-        if (beside && (refusal instanceof StartFailure || refusal instanceof TimedCall.Overdue)) {
+        if (beside
+                && thrown instanceof FailedStart start
+                && start.overlapped
+                && (refusal instanceof StartFailure || refusal instanceof TimedCall.Overdue)) {
             action += " If it cannot run beside itself, " + stopFirst(app);
         }
         if (refusal instanceof StartFailure failure) {

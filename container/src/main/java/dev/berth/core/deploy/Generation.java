@@ -4,6 +4,7 @@ import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Settings;
 import dev.berth.core.config.Words;
+import dev.berth.core.engine.AppRequest;
 import dev.berth.core.engine.WebApp;
 import dev.berth.core.extension.Hooks;
 import dev.berth.core.loading.AppLoader;
@@ -18,8 +19,10 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.BooleanSupplier;
 import org.eclipse.jetty.server.Handler;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,7 @@ final class Generation {
     final int number;
     final AppLoader loader;
     final UndoStack undo;
+    final ReportedClaims claims;
     final Set<String> patchedClasses = new ConcurrentSkipListSet<>();
 
     private final Settings settings;
@@ -42,6 +46,10 @@ final class Generation {
     private final TimedCall start;
     private volatile String snapshotId;
     private volatile @Nullable Instant servingSince;
+    private volatile boolean preloaded;
+
+    /** Null unless it has been wound down, and requests are held. */
+    private volatile @Nullable Duration drainTimeLeft;
 
     Generation(
             int number,
@@ -53,7 +61,8 @@ final class Generation {
             List<Hooks> hooks,
             Route route,
             WebServer web,
-            UndoStack undo) {
+            UndoStack undo,
+            ReportedClaims claims) {
         this.number = number;
         this.settings = version.settings();
         this.snapshotId = version.snapshot().id();
@@ -65,6 +74,7 @@ final class Generation {
         this.route = route;
         this.web = web;
         this.undo = undo;
+        this.claims = claims;
         Handler handler = webApp.context();
         for (Hooks each : hooks) {
             handler = each.wrap(handler);
@@ -73,9 +83,55 @@ final class Generation {
         start = new TimedCall(loader.getName(), "start", this::startAndCheck);
     }
 
+    /** Does as much of the start as runs none of the app's code, while another generation still serves. */
+    void checkAndPreload(List<String> classNames) throws Refusal {
+        preloaded = !classNames.isEmpty();
+        TimedCall.Work work = () -> {
+            webApp.check(root.staged());
+            loader.preload(classNames);
+        };
+        new TimedCall(name(), "start", work).run(settings.get(DeploySettings.START_TIME));
+    }
+
     /** Starts the app, and returns once it is fit to serve. */
     void start() throws Refusal {
+        try {
+            if (!root.staged().equals(root.dir())) {
+                root.install();
+                loader.filesInstalled();
+            }
+        } catch (IOException e) {
+            throw SnapshotStore.failure("The files of " + name(), e);
+        }
         start.run(settings.get(DeploySettings.START_TIME));
+    }
+
+    /** Whether the app has added a class transformer, which the classes that were preloaded have escaped. */
+    boolean preloadedTooMuch() {
+        return preloaded && loader.hasTransformer();
+    }
+
+    /** The first thing that it has which two copies of the app cannot share. */
+    Optional<String> claim(String nextSharedLoader) {
+        boolean libChanges = !loader.shared().getName().equals(nextSharedLoader);
+        return hooks.stream().flatMap(each -> each.claim(libChanges).stream()).findFirst();
+    }
+
+    /** Serves on until no slow request is left. When this returns true, all requests are held. */
+    boolean windDown(Duration drainTime, Duration holdTime, Duration stopTime, BooleanSupplier cancelled) {
+        WindDown windDown = new WindDown(name(), route, gate, webApp.context(), drainTime, holdTime);
+        if (!windDown.run(cancelled)) {
+            return false;
+        }
+        List<AppRequest> streams = windDown.eventStreams();
+        if (!streams.isEmpty()) {
+            runAppCode(() -> webApp.end(streams), stopTime);
+            if (windDown.onlyEventStreamsStay()) {
+                web.interruptInside(loader);
+            }
+        }
+        drainTimeLeft = windDown.anyOverdue() ? Duration.ZERO : drainTime;
+        return true;
     }
 
     private void startAndCheck() throws Refusal, InterruptedException {
@@ -119,9 +175,12 @@ final class Generation {
     /** Waits for the requests in flight, and cuts off those that outlast the drain time. */
     void drain(Duration drainTime, Duration stopTime) {
         long began = System.nanoTime();
-        runAppCode(() -> hooks.forEach(each -> each.beforeDrain(drainTime)), stopTime);
+        Duration left = drainTimeLeft;
+        // While requests are held, WebSockets get no time to end by themselves.
+        Duration grace = left == null ? drainTime : Duration.ZERO;
+        runAppCode(() -> hooks.forEach(each -> each.beforeDrain(grace)), grace.plus(stopTime));
         // Until the first wait ends, requests whose session is busy here still come in. The second lets those finish.
-        if (!route.drain(gate, drainTime.minusNanos(System.nanoTime() - began))
+        if (!route.drain(gate, (left == null ? drainTime : left).minusNanos(System.nanoTime() - began))
                 && !route.drain(gate, Duration.ofSeconds(1))) {
             Log.warn(
                     name() + " cuts off " + Words.count(gate.inFlight(), "request") + " after " + Words.time(drainTime),

@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Prepares generations, and notes at each step how to undo it. Read from the bottom up, that is how one retires. */
 record GenerationFactory(
@@ -38,9 +39,18 @@ record GenerationFactory(
     /**
      * Runs none of the app's code. If it throws, the stack undoes as much as was done.
      *
+     * @param overlap whether it will start while other generations of the app run
      * @param onStopped is run when the app has stopped, and must drop the caller's references to the generation
      */
-    Generation prepare(String app, int number, Version version, Route route, UndoStack undo, Runnable onStopped)
+    Generation prepare(
+            String app,
+            int number,
+            Version version,
+            boolean overlap,
+            Route route,
+            UndoStack undo,
+            ReportedClaims claims,
+            Runnable onStopped)
             throws Refusal {
         String name = app + "#" + number;
         Settings settings = version.settings();
@@ -53,7 +63,7 @@ record GenerationFactory(
         Root root;
         try {
             Files.createDirectories(temp);
-            root = roots.create(app, number, version.snapshot());
+            root = roots.create(app, version.snapshot(), overlap);
         } catch (IOException e) {
             throw SnapshotStore.failure("The files of " + app, e);
         }
@@ -62,8 +72,11 @@ record GenerationFactory(
         Map<Path, String> jars = version.snapshot().jarsIn(root.dir());
         List<Path> classPath = new ArrayList<>(List.of(root.dir().resolve(AppLayout.CLASSES)));
         classPath.addAll(jars.keySet());
+        Path stagedRoot = root.staged();
+        UnaryOperator<Path> staged = path ->
+                path.startsWith(root.dir()) ? stagedRoot.resolve(root.dir().relativize(path)) : path;
         AppLoader loader =
-                new AppLoader(name, classPath, jars, shared, settings.get(DeploySettings.PARENT_FIRST), server);
+                new AppLoader(name, classPath, jars, staged, shared, settings.get(DeploySettings.PARENT_FIRST), server);
         TrackedLoader tracked = verdicts.track(app, number, loader, loader::classCount);
         undo.push(() -> verdicts.retire(tracked));
         undo.push(onStopped::run);
@@ -77,14 +90,16 @@ record GenerationFactory(
         undo.push(withStopTime(name, afterDrain::unwind));
 
         List<Hooks> hooks = new ArrayList<>();
+        var created = new NewGeneration(app, name, settings, root.dir(), stagedRoot, webApp.context(), claims);
         for (Feature feature : features) {
-            Hooks attached = feature.attach(new NewGeneration(app, name, settings, root.dir(), webApp.context()));
+            Hooks attached = feature.attach(created);
             afterStop.push(attached::afterStop);
             afterDrain.push(attached::afterDrain);
             hooks.add(attached);
         }
 
-        Generation generation = new Generation(number, version, root, loader, tracked, webApp, hooks, route, web, undo);
+        Generation generation =
+                new Generation(number, version, root, loader, tracked, webApp, hooks, route, web, undo, claims);
         undo.push(() -> generation.drain(server.get(DeploySettings.DRAIN_TIME), server.get(DeploySettings.STOP_TIME)));
         return generation;
     }

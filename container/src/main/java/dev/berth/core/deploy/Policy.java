@@ -59,6 +59,7 @@ final class Policy {
             }
             case ARRIVAL_OVERDUE ->
                 drop.status() == DropReport.Status.ARRIVING && !serves ? List.of(SERVE_LAST_GOOD) : List.of();
+            case CLASHED -> serves ? List.of(new Serve(SERVING, ALWAYS)) : List.of();
             case DEPLOY -> orLastGood(state, new Serve(UPLOAD, ALWAYS));
             case RELOAD ->
                 drop.isComplete() && (!serves || state.refused() != null)

@@ -1,59 +1,43 @@
 package dev.berth.core.deploy;
 
-import dev.berth.core.config.DaemonThreads;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Settings;
+import dev.berth.core.config.Words;
+import dev.berth.core.loading.AppLoader;
 import dev.berth.core.loading.SharedLoader;
-import dev.berth.core.routing.Route;
-import dev.berth.core.routing.Router;
-import dev.berth.core.snapshot.Snapshot;
 import dev.berth.core.verdict.Verdicts;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One app's generations, and the order in which one follows another. Only jobs of the app's queue change them. A method
- * that waits for a loader to unload must have no {@link Generation} in a local variable, since that would hold it.
- */
+/** The order in which one generation of an app follows another, and the evidence from which that order is chosen. */
 final class Redeployer {
     private static final Duration LONGEST_WAIT_FOR_VERDICTS = Duration.ofSeconds(30);
-    private static final int START_GRACE_SECONDS = 5;
+
+    /** For a wait that is only a precaution, and during which requests may be held. */
+    private static final Duration SHORT_WAIT_FOR_VERDICTS = Duration.ofSeconds(5);
+
     private static final int TRIES_ALONE = 3;
 
     private final String app;
-    private final Route route;
+    private final Generations generations;
     private final Settings server;
-    private final Router router;
-    private final GenerationFactory factory;
+    private final SharedLoaders sharedLoaders;
     private final Verdicts verdicts;
-    private final EventLog log;
+    private volatile @Nullable String order;
 
-    /** The generations that start, serve or drain, by number. */
-    private final Map<Integer, Generation> generations = new ConcurrentSkipListMap<>();
-
-    private final Map<Integer, CompletableFuture<Void>> retiring = new ConcurrentHashMap<>();
-    private final CompletableFuture<Void> shutdown = new CompletableFuture<>();
-    private volatile @Nullable Generation serving;
-    private int lastNumber;
-
-    Redeployer(String app, Settings server, Router router, GenerationFactory factory, Verdicts verdicts, EventLog log) {
+    Redeployer(String app, Generations generations, Settings server, SharedLoaders sharedLoaders, Verdicts verdicts) {
         this.app = app;
-        this.route = new Route(app);
+        this.generations = generations;
         this.server = server;
-        this.router = router;
-        this.factory = factory;
+        this.sharedLoaders = sharedLoaders;
         this.verdicts = verdicts;
-        this.log = log;
     }
 
     /**
@@ -61,201 +45,184 @@ final class Redeployer {
      *
      * <pre>
      * overlap      prepare, start new, switch; the old one then drains and stops on its own thread
-     * stop first   hold requests, drain and stop old, prepare, start new, switch
+     * stop first   prepare, check, preload, let slow requests end, hold requests, stop old, start new, switch
      * </pre>
      */
     void replace(@Nullable Version previous, Version next) throws Refusal {
         awaitRoomInMetaspace();
-
-        boolean isAlone = generations.isEmpty() && retiring.isEmpty();
-        if (isAlone || !next.settings().get(DeploySettings.STOP_FIRST)) {
+        String reason = reasonToStopFirst(next);
+        if (reason == null) {
             try {
-                startAndSwitch(next);
+                announce("beside %s", isSetTo("false", next) ? "stop-first is false" : "that claims nothing");
+                awaitUnloadingIfNeeded();
+                generations.startAndSwitch(next, true, prepared -> {});
                 return;
             } catch (FailedStart failed) {
-                if (!failed.isClash() || failed.generation == 1) {
+                if (failed.clash == null) {
                     throw failed;
                 }
-                log.clashed(app, servingName(), failed);
+                Log.info(app + "#" + failed.generation + " cannot start yet. "
+                        + failed.problem().what());
+                reason = app + "#" + failed.generation + " was denied " + failed.clash;
+                awaitRetiring(next);
             }
         }
-
-        route.hold(server.get(DeploySettings.DRAIN_TIME)
-                .plus(server.get(DeploySettings.STOP_TIME))
-                .plus(next.settings().get(DeploySettings.START_TIME)));
+        announce("after %s stops", reason);
         // The new version may fail on a change of lib/, so the previous one must be able to return to its own jars.
-        SharedLoader kept = factory.sharedLoaders().acquire((previous == null ? next : previous).sharedLoader());
+        SharedLoader kept = sharedLoaders.acquire((previous == null ? next : previous).sharedLoader());
         try {
-            retireServing();
-            Optional<Refusal> refusal = startAlone(next);
-            if (refusal.isEmpty()) {
-                return;
+            startAlone(next);
+        } catch (Refusal refusal) {
+            if (previous != null && generations.servingName() == null && !generations.shutdown.isDone()) {
+                startAgain(previous);
             }
-            if (previous != null && !shutdown.isDone()) {
-                startAlone(previous)
-                        .ifPresent(again -> Log.warn(app + "'s previous snapshot did not start again. "
-                                + again.problem().what()));
-            }
-            throw refusal.get();
+            throw refusal;
         } finally {
-            factory.sharedLoaders().release(kept);
+            sharedLoaders.release(kept);
         }
     }
 
-    private void startAndSwitch(Version version) throws Refusal {
-        refuseIfShuttingDown();
-        long began = System.nanoTime();
-        int number = ++lastNumber;
-        UndoStack undo = new UndoStack(app + "#" + number);
-        Generation next;
-        try {
-            next = factory.prepare(app, number, version, route, undo, () -> generations.remove(number));
-            generations.put(number, next);
-            refuseIfShuttingDown();
-            next.start();
-            next.switchTo();
-        } catch (Refusal | RuntimeException | Error thrown) {
-            retire(number, undo);
-            throw new FailedStart(
-                    number, version, thrown instanceof Refusal refusal ? refusal : Refusal.ofFault(thrown));
+    /** Null where the new generation may overlap. If not, no generation is left but the one that serves. */
+    private @Nullable String reasonToStopFirst(Version next) {
+        if (generations.anyRetiring()
+                && (generations.all().isEmpty() || findReason(next).isPresent())) {
+            awaitRetiring(next);
         }
-        Generation old = serving;
-        serving = next;
-        try {
-            log.serving(app, next, old, Duration.ofNanos(System.nanoTime() - began));
-        } finally {
-            if (old != null) {
-                retire(old.number, old.undo);
-            }
-        }
+        return findReason(next).orElse(null);
     }
 
-    /**
-     * Starts once every other generation has stopped. A native library, or a lock or port that one of them never closed,
-     * is free only when its loader has unloaded, so a clash is tried again after the verdicts.
-     */
-    private Optional<Refusal> startAlone(Version version) {
+    private Optional<String> findReason(Version next) {
+        Optional<String> clash = generations.servingClash().map(what -> "that was denied " + what);
+        if (clash.isPresent() || generations.all().isEmpty() || isSetTo("false", next)) {
+            return clash;
+        }
+        if (isSetTo("true", next)) {
+            return Optional.of("stop-first is true");
+        }
+        return generations.all().stream()
+                .flatMap(each -> each.claim(next.sharedLoader()).stream())
+                .findFirst()
+                .map(claim -> "that " + claim);
+    }
+
+    /** A clash is tried again once the other loaders have unloaded, which frees what they never closed. */
+    private void startAlone(Version version) throws Refusal {
         for (int tries = 1; ; tries++) {
-            retired().join();
-            if (tries > 1) {
-                awaitVerdictsWhile(() -> verdicts.anyLeaving(app));
-            }
             try {
-                startAndSwitch(version);
-                return Optional.empty();
-            } catch (Refusal refusal) {
-                if (tries == TRIES_ALONE || !(refusal instanceof FailedStart failed && failed.isClash())) {
-                    return Optional.of(refusal);
+                generations.startAndSwitch(version, false, prepared -> stopServing(prepared, version));
+                return;
+            } catch (FailedStart failed) {
+                if (failed.clash == null || tries == TRIES_ALONE) {
+                    throw failed;
                 }
             }
+            generations.retired().join();
+            awaitVerdictsWhile(() -> verdicts.anyLeaving(app), LONGEST_WAIT_FOR_VERDICTS);
         }
     }
 
-    /** Call this after the route has turned away from the serving generation. */
-    void retireServing() {
-        Generation old = serving;
-        serving = null;
-        if (old != null) {
-            retire(old.number, old.undo);
+    private void stopServing(Generation prepared, Version version) throws Refusal {
+        if (generations.servingName() != null) {
+            prepared.checkAndPreload(classesInUse());
+            windDown(version);
+            generations.retireServing();
         }
+        generations.retired().join();
+        awaitUnloadingIfNeeded();
     }
 
-    /** The thread gets only the stack, so that it holds nothing of the generation by the time that the cures run. */
-    private void retire(int number, UndoStack undo) {
-        Optional.ofNullable(generations.get(number)).ifPresent(Generation::markDraining);
-        CompletableFuture<Void> done = new CompletableFuture<>();
-        retiring.put(number, done);
-        DaemonThreads.start("berth-retire " + app + "#" + number, () -> {
-            try {
-                undo.unwind();
-            } finally {
-                retiring.remove(number);
-                done.complete(null);
-            }
-        });
+    /** A transformer must see each class as it is defined, so an app that adds one gets none preloaded. */
+    private List<String> classesInUse() {
+        AppLoader loader = Objects.requireNonNull(generations.serving()).loader;
+        return loader.hasTransformer() ? List.of() : loader.classNames();
     }
 
-    /** Completes once each generation that is retiring now has stopped, and its loader and root are closed. */
-    CompletableFuture<Void> retired() {
-        return CompletableFuture.allOf(retiring.values().toArray(CompletableFuture<?>[]::new));
-    }
-
-    /** Redeploys can come faster than loaders unload, and running out of Metaspace would break every app. */
-    private void awaitRoomInMetaspace() {
-        int classes =
-                Optional.ofNullable(serving).map(now -> now.loader.classCount()).orElse(0);
-        BooleanSupplier isShort =
-                () -> (verdicts.anyLeaving(app) || verdicts.anyPending()) && !verdicts.hasRoomFor(classes);
-        if (isShort.getAsBoolean()) {
-            Log.info(app + " waits for retired loaders to unload, since Metaspace is short");
-            awaitVerdictsWhile(isShort);
-        }
-    }
-
-    private void awaitVerdictsWhile(BooleanSupplier condition) {
-        CompletableFuture<?> giveUp =
-                shutdown.copy().completeOnTimeout(null, LONGEST_WAIT_FOR_VERDICTS.toMillis(), TimeUnit.MILLISECONDS);
-        CompletableFuture<?> verdict = verdicts.nextVerdict();
-        while (condition.getAsBoolean() && !giveUp.isDone()) {
-            CompletableFuture.anyOf(verdict, giveUp).join();
-            verdict = verdicts.nextVerdict();
-        }
-    }
-
-    /** For the shutdown. A start that is under way gets a few more seconds. */
-    void stopStarting() {
-        shutdown.complete(null);
-        CompletableFuture.delayedExecutor(START_GRACE_SECONDS, TimeUnit.SECONDS, Runnable::run)
-                .execute(() -> generations.values().forEach(Generation::abandonStart));
-    }
-
-    private void refuseIfShuttingDown() throws Refusal {
-        if (shutdown.isDone()) {
+    private void windDown(Version next) throws Refusal {
+        Duration drainTime = server.get(DeploySettings.DRAIN_TIME);
+        Duration stopTime = server.get(DeploySettings.STOP_TIME);
+        if (!Objects.requireNonNull(generations.serving())
+                .windDown(drainTime, longestHold(next), stopTime, generations.shutdown::isDone)) {
             throw new Refusal(Policy.STOPPING);
         }
     }
 
-    void showPages(Snapshot edited) throws Refusal {
-        Objects.requireNonNull(serving).showPages(edited);
+    private void startAgain(Version previous) {
+        generations.retired().join();
+        try {
+            startAlone(previous);
+        } catch (Refusal refusal) {
+            Log.warn(app + "'s previous snapshot did not start again. "
+                    + refusal.problem().what());
+        }
     }
 
-    void addRoute() {
-        holdRequests();
-        router.add(route);
+    /** Waits for the generations that drain. One that serves goes on doing so. */
+    private void awaitRetiring(Version next) {
+        if (generations.servingName() == null) {
+            generations.route.hold(longestHold(next));
+        }
+        generations.all().stream()
+                .filter(each -> !each.name().equals(generations.servingName()) && each.requestCount() > 0)
+                .forEach(each -> Log.info(generations.nextName() + " waits for " + each.name() + " to drain "
+                        + Words.count(each.requestCount(), "request")));
+        generations.retired().join();
     }
 
-    void removeRoute() {
-        router.remove(route);
+    /** Two drain times for the wind-down, and then a stop and a start each for the new version and the previous one. */
+    private Duration longestHold(Version next) {
+        return server.get(DeploySettings.DRAIN_TIME)
+                .plus(server.get(DeploySettings.STOP_TIME))
+                .plus(next.settings().get(DeploySettings.START_TIME))
+                .multipliedBy(2);
     }
 
-    /** For an app that has no generation to answer them yet. */
-    void holdRequests() {
-        route.hold(server.get(DeploySettings.HOLD_TIME));
+    private static boolean isSetTo(String value, Version version) {
+        return version.settings().get(DeploySettings.STOP_FIRST).equals(value);
     }
 
-    void refuseRequests() {
-        route.refuse();
+    private void announce(String when, String reason) {
+        String serving = generations.servingName();
+        String line = serving == null
+                ? null
+                : generations.nextName() + " starts " + when.replace("%s", serving) + ", since " + reason;
+        order = line;
+        if (line != null) {
+            Log.info(line);
+        }
     }
 
+    /** The order of the latest redeploy, and why, as the log has it. */
     @Nullable
-    Generation serving() {
-        return serving;
+    String order() {
+        return order;
     }
 
-    @Nullable
-    String servingName() {
-        Generation now = serving;
-        return now == null ? null : now.name();
+    private void awaitUnloadingIfNeeded() {
+        awaitVerdictsWhile(generations::anyMustUnload, SHORT_WAIT_FOR_VERDICTS);
     }
 
-    /** Null where none serves. */
-    @Nullable
-    String servingSharedLoader() {
-        Generation now = serving;
-        return now == null ? null : now.loader.shared().getName();
+    /** Redeploys can come faster than loaders unload, and running out of Metaspace would break every app. */
+    private void awaitRoomInMetaspace() {
+        int classes = Optional.ofNullable(generations.serving())
+                .map(now -> now.loader.classCount())
+                .orElse(0);
+        BooleanSupplier isShort =
+                () -> (verdicts.anyLeaving(app) || verdicts.anyPending()) && !verdicts.hasRoomFor(classes);
+        if (isShort.getAsBoolean()) {
+            Log.info(app + " waits for retired loaders to unload, since Metaspace is short");
+            awaitVerdictsWhile(isShort, LONGEST_WAIT_FOR_VERDICTS);
+        }
     }
 
-    List<Generation> generations() {
-        return List.copyOf(generations.values());
+    private void awaitVerdictsWhile(BooleanSupplier condition, Duration limit) {
+        CompletableFuture<?> verdict = verdicts.nextVerdict();
+        if (condition.getAsBoolean()) {
+            CompletableFuture<?> giveUp =
+                    generations.shutdown.copy().completeOnTimeout(null, limit.toMillis(), TimeUnit.MILLISECONDS);
+            do {
+                CompletableFuture.anyOf(verdict, giveUp).join();
+                verdict = verdicts.nextVerdict();
+            } while (condition.getAsBoolean() && !giveUp.isDone());
+        }
     }
 }

@@ -1,17 +1,12 @@
 package dev.berth.core.engine;
 
-import dev.berth.core.config.Log;
-import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.Servlet;
-import jakarta.servlet.ServletContext;
-import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRegistration;
 import jakarta.servlet.ServletSecurityElement;
 import jakarta.servlet.http.HttpServletRequest;
-import java.io.File;
 import java.net.MalformedURLException;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -40,13 +35,15 @@ import org.jspecify.annotations.Nullable;
 public final class AppContext extends WebAppContext {
 
     final WebResources resources;
-    final Set<AppRequest> open = ConcurrentHashMap.newKeySet();
+    private final Set<AppRequest> open = ConcurrentHashMap.newKeySet();
     final boolean relativeRedirects;
-    private final SecuredServlets securedServlets = new SecuredServlets(this);
+    final SecuredServlets securedServlets = new SecuredServlets(this);
     private final Startup startup;
-    private final Path root;
+    final Path root;
     private final String encodedPath;
     private final AtomicInteger pageEdits = new AtomicInteger();
+
+    private boolean isTrial;
 
     // Until a feature supplies these two, a file or page is not found. A page never counts as a static file.
     private Class<? extends Servlet> fileServlet = ServletHandler.Default404Servlet.class;
@@ -69,6 +66,10 @@ public final class AppContext extends WebAppContext {
         Path realRoot = Uncheck.get(root::toRealPath);
         setBaseResourceAsPath(realRoot);
         this.resources = new WebResources(realRoot, this::getBaseResource);
+    }
+
+    public List<AppRequest> openRequests() {
+        return List.copyOf(open);
     }
 
     public Constraints constraints() {
@@ -126,6 +127,18 @@ public final class AppContext extends WebAppContext {
         }
         super.preConfigure();
         startup.read(this);
+    }
+
+    /** Applies descriptors and annotations as a start does, in a context that will never start. */
+    void mergeDescriptors() throws Exception {
+        isTrial = true;
+        resolveMetaData();
+    }
+
+    /** Jetty takes some settings, such as the session timeout, only from a context that is starting. */
+    @Override
+    public boolean isStarting() {
+        return isTrial || super.isStarting();
     }
 
     @Override
@@ -250,70 +263,6 @@ public final class AppContext extends WebAppContext {
 
     @Override
     public ServletContextApi newServletContextApi() {
-        return new Api();
-    }
-
-    private final class Api extends ServletApiContext {
-        /** Jetty has no path for a file that does not exist yet, and that is where apps put their uploads. */
-        @Override
-        public @Nullable String getRealPath(@Nullable String path) {
-            try {
-                Path real = path == null ? null : Path.of(root.toString(), path).normalize();
-                if (path == null || real == null || !real.startsWith(root)) {
-                    return null;
-                }
-                return path.isEmpty() || path.endsWith("/") ? real + File.separator : real.toString();
-            } catch (InvalidPathException e) {
-                return null;
-            }
-        }
-
-        @Override
-        public @Nullable Set<String> getResourcePaths(@Nullable String path) {
-            Set<String> paths = path == null || !path.startsWith("/") ? Set.of() : resources.list(path);
-            return paths.isEmpty() ? null : paths;
-        }
-
-        @Override
-        public @Nullable RequestDispatcher getRequestDispatcher(@Nullable String target) {
-            try {
-                return target == null ? null : Dispatchers.to(AppContext.this, PageFolder.encodeIn(target));
-            } catch (IllegalArgumentException refused) {
-                return null;
-            }
-        }
-
-        @Override
-        public <T extends Servlet> T createServlet(Class<T> type) throws ServletException {
-            securedServlets.noteCreated(type);
-            return super.createServlet(type);
-        }
-
-        /** A call into another app would pass by the count of its requests, and so by its drain. */
-        @Override
-        public @Nullable ServletContext getContext(String path) {
-            return AppContext.this.getContextPath().equals(URIUtil.canonicalPath(path)) ? this : null;
-        }
-
-        @Override
-        public @Nullable String getServletContextName() {
-            return getDisplayName();
-        }
-
-        @Override
-        public String getVirtualServerName() {
-            return "berth";
-        }
-
-        @Override
-        public void log(String message) {
-            Log.info(getClassLoader() + " says: " + message);
-        }
-
-        @Override
-        public void log(String message, @Nullable Throwable thrown) {
-            String trace = thrown == null ? "" : StartFailure.trace(thrown).replace("\t", "  ");
-            Log.warn(getClassLoader() + " says: " + message, trace.lines().toArray(String[]::new));
-        }
+        return new AppServletContext(this);
     }
 }

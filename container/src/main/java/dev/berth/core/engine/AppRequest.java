@@ -15,6 +15,7 @@ import org.eclipse.jetty.ee11.servlet.ServletContextResponse;
 import org.eclipse.jetty.ee11.servlet.ServletHandler.MappedServlet;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpMethod;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.pathmap.MatchedResource;
 import org.eclipse.jetty.server.FormFields;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A request inside an app, where Berth departs from Jetty's. */
 public final class AppRequest extends ServletContextRequest {
+    private static final String EVENT_STREAM = "text/event-stream";
+
     AppRequest(
             AppContext context,
             ServletChannel channel,
@@ -48,6 +51,19 @@ public final class AppRequest extends ServletContextRequest {
         return request.getHeaders().contains(HttpHeader.UPGRADE, "websocket");
     }
 
+    /** Whether this is a stream of server-sent events, whose client reconnects by itself when it ends. */
+    public boolean isEventStream() {
+        return HttpMethod.GET.is(getMethod()) && sendsEvents();
+    }
+
+    /** An app may set the type only with its first event, which may be long in coming. */
+    private boolean sendsEvents() {
+        String type = getServletApiResponse().getContentType();
+        return type == null
+                ? getState().isSuspended() && EVENT_STREAM.equals(getHeaders().get(HttpHeader.ACCEPT))
+                : type.startsWith(EVENT_STREAM);
+    }
+
     @Override
     protected ServletApiRequest newServletApiRequest() {
         return new Api(this);
@@ -64,7 +80,7 @@ public final class AppRequest extends ServletContextRequest {
      */
     void end() {
         HttpServletResponse response = getServletApiResponse();
-        boolean events = String.valueOf(response.getContentType()).startsWith("text/event-stream");
+        boolean events = sendsEvents();
         if (!getState().isSuspended()) {
             if (events && response.isCommitted()) {
                 getHttpOutput().complete(Callback.NOOP);
@@ -77,6 +93,8 @@ public final class AppRequest extends ServletContextRequest {
         } else if (!events) {
             response.reset();
             response.setStatus(HttpStatus.SERVICE_UNAVAILABLE_503);
+        } else if (response.getContentType() == null) {
+            response.setContentType(EVENT_STREAM);
         }
         async.complete();
     }

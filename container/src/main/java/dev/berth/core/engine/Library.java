@@ -20,10 +20,11 @@ public record Library(Path path, boolean isJar, LibraryContents contents) {
 
     static List<Library> of(BerthLoader loader, Map<Path, String> digests) throws Refusal {
         List<Library> libraries = new ArrayList<>();
-        for (Path path : loader.classPath()) {
+        for (Path entry : loader.classPath()) {
+            Path path = loader.locationOf(entry);
             try {
                 libraries.add(
-                        new Library(path, Files.isRegularFile(path), LibraryContents.of(path, digests.get(path))));
+                        new Library(path, Files.isRegularFile(path), LibraryContents.of(path, digests.get(entry))));
             } catch (IOException e) {
                 throw new Refusal(path.getFileName() + " cannot be read: " + e + ".", "Replace it with a whole copy.");
             }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.eclipse.jetty.ee11.servlet.DecoratingListener;
 import org.eclipse.jetty.ee11.webapp.MetaData;
+import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.util.resource.Resource;
 import org.eclipse.jetty.util.resource.ResourceFactory;
 
@@ -25,6 +26,7 @@ final class Startup implements AutoCloseable {
     /** Not the context's own, which a failed start would leave open. */
     private final ResourceFactory.Closeable mounts = ResourceFactory.closeable();
 
+    private volatile List<Library> scanned = List.of();
     private volatile Libraries libraries = Libraries.NONE;
 
     Startup(AppLoader loader, Path root, Map<Path, String> digests, SharedLibraries sharedLibraries) {
@@ -34,9 +36,30 @@ final class Startup implements AutoCloseable {
         this.sharedLibraries = sharedLibraries;
     }
 
+    /**
+     * Does on the staged files what a start does before it runs the app's code, and throws what that would. The scan is
+     * kept for the real start.
+     */
+    void check(Path staged, Server server) throws Exception {
+        try (Startup trial = new Startup(loader, staged, digests, sharedLibraries)) {
+            AppContext context = new AppContext("/", trial, staged, false);
+            context.setServer(server);
+            context.setClassLoader(loader);
+            trial.read(context);
+            context.mergeDescriptors();
+            new AppComponents(context).checkClasses();
+            List<Library> installed = new ArrayList<>();
+            for (Library library : trial.libraries.own()) {
+                installed.add(
+                        new Library(loader.classPath().get(installed.size()), library.isJar(), library.contents()));
+            }
+            scanned = installed;
+        }
+    }
+
     /** Reads classes, descriptors and annotations. None of the app's code runs. */
     void read(AppContext context) throws Exception {
-        List<Library> own = Library.of(loader, digests);
+        List<Library> own = scanned.isEmpty() ? Library.of(loader, digests) : scanned;
         libraries = new Libraries(own, readDescriptors(context, own), sharedLibraries.of(loader.shared()));
         addResourcesOfJars(context);
         new AppComponents(context).addDefaults();

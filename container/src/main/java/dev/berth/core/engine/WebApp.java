@@ -2,6 +2,8 @@ package dev.berth.core.engine;
 
 import dev.berth.core.config.Log;
 import dev.berth.core.loading.AppLoader;
+import java.nio.file.Path;
+import java.util.List;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.util.component.Graceful;
 
@@ -24,6 +26,16 @@ public final class WebApp {
         return context;
     }
 
+    /** Fails where the descriptors, annotations or classes in the staged folder would fail the start. */
+    public void check(Path staged) throws StartFailure {
+        Thread.currentThread().setContextClassLoader(loader);
+        try {
+            startup.check(staged, server);
+        } catch (Throwable thrown) {
+            throw StartFailure.of(thrown, loader);
+        }
+    }
+
     public void start() throws StartFailure {
         try {
             // Only as a managed bean do its HTTP sessions expire, and does an id die when it is changed.
@@ -41,7 +53,11 @@ public final class WebApp {
 
     /** For when the drain time is over: ends event streams cleanly, and other async requests as failures. */
     public void endStreams() {
-        for (AppRequest request : context.open) {
+        end(context.openRequests());
+    }
+
+    public void end(List<AppRequest> requests) {
+        for (AppRequest request : requests) {
             try {
                 request.end();
             } catch (RuntimeException endedMeanwhile) {

@@ -2,6 +2,7 @@ package dev.berth.core.extension;
 
 import dev.berth.core.config.Refusal;
 import java.time.Duration;
+import java.util.Optional;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 
@@ -30,6 +31,16 @@ public interface Hooks {
     /** For the status of the app. */
     default int sessionCount() {
         return 0;
+    }
+
+    /**
+     * What this generation has that two copies of the app cannot share, if anything. The next one then starts only after
+     * it has stopped. The text completes "shop#3 ...", as "listens on port 9000" does.
+     *
+     * @param libChanges whether the next generation runs on another shared loader
+     */
+    default Optional<String> claim(boolean libChanges) {
+        return Optional.empty();
     }
 
     /** Ends connections that the count of requests does not see. The time that it takes is part of the limit. */

@@ -8,5 +8,14 @@ import java.nio.file.Path;
  * A generation whose loader, root and context exist, and which has not started.
  *
  * @param name such as {@code shop#3}
+ * @param root its folder, which until its start may hold the files of the generation that serves
+ * @param staged where its own version's files are while {@link Feature#attach} runs
  */
-public record NewGeneration(String app, String name, Settings appSettings, Path root, AppContext context) {}
+public record NewGeneration(
+        String app,
+        String name,
+        Settings appSettings,
+        Path root,
+        Path staged,
+        AppContext context,
+        ClaimListener claims) {}

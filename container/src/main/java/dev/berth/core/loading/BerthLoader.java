@@ -17,7 +17,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
-import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.jar.Attributes;
@@ -32,16 +33,22 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
         registerAsParallelCapable();
     }
 
-    final ClassPath own;
+    volatile ClassPath own;
     private final List<Path> paths;
     private final boolean logsClasses;
     private final AtomicInteger classCount = new AtomicInteger();
+    private final Queue<String> classNames = new ConcurrentLinkedQueue<>();
     private final List<ClassFileTransformer> transformers = new CopyOnWriteArrayList<>();
 
-    BerthLoader(String name, List<Path> paths, Map<Path, String> digests, ClassLoader parent, Settings server) {
-        super(name, paths.stream().map(ClassSource::url).toArray(URL[]::new), parent);
+    BerthLoader(String name, List<Path> paths, ClassPath own, ClassLoader parent, Settings server) {
+        super(
+                name,
+                paths.stream()
+                        .map(path -> ClassSource.url(path, own.locationOf(path)))
+                        .toArray(URL[]::new),
+                parent);
         this.paths = List.copyOf(paths);
-        this.own = new ClassPath(paths, digests);
+        this.own = own;
         this.logsClasses = server.get(LOG_CLASSES);
     }
 
@@ -55,6 +62,20 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
 
     public List<Path> classPath() {
         return paths;
+    }
+
+    /** Where an entry of the class path is read. Until a root is installed, that is its staged copy. */
+    public Path locationOf(Path entry) {
+        return own.locationOf(entry);
+    }
+
+    /** The classes that this loader has defined from its class path, in that order. */
+    public List<String> classNames() {
+        return List.copyOf(classNames);
+    }
+
+    public boolean hasTransformer() {
+        return !transformers.isEmpty();
     }
 
     /** The class of that name if this loader has defined it. Asking loads nothing. */
@@ -146,7 +167,7 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
 
     @Override
     public void close() throws IOException {
-        try (own) {
+        try (ClassPath closing = own) {
             super.close();
         }
     }
@@ -190,6 +211,7 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
         }
         Class<?> type = defineClass(name, bytes, 0, bytes.length, new CodeSource(source.url, file.signers()));
         classCount.incrementAndGet();
+        classNames.add(type.getName());
         if (logsClasses) {
             Log.info(getName() + " loaded " + name + " from " + source.path);
         }

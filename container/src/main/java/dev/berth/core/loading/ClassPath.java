@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A loader's sources in URLClassLoader's order, with an index from each package to those that may hold it. */
@@ -21,10 +22,18 @@ final class ClassPath implements Closeable {
     /** An app may write into a folder at any time, so folders are asked for every package. */
     private final List<ClassSource> folders = new ArrayList<>();
 
-    ClassPath(List<Path> paths, Map<Path, String> digests) {
+    private final UnaryOperator<Path> location;
+
+    /** @param location gives the place where the content of each path is read */
+    ClassPath(List<Path> paths, Map<Path, String> digests, UnaryOperator<Path> location) {
+        this.location = location;
         for (Path path : paths) {
             add(path, digests);
         }
+    }
+
+    Path locationOf(Path path) {
+        return location.apply(path);
     }
 
     List<ClassSource> sources() {
@@ -53,7 +62,7 @@ final class ClassPath implements Closeable {
         if (sources.containsKey(path)) {
             return;
         }
-        ClassSource source = new ClassSource(path, digests.get(path));
+        ClassSource source = new ClassSource(path, locationOf(path), digests.get(path));
         sources.put(path, source);
         if (!source.isJar) {
             folders.add(source);
@@ -66,7 +75,10 @@ final class ClassPath implements Closeable {
         }
         for (String reference : source.index.classPath()) {
             Path named = resolve(path, reference);
-            if (named != null && (reference.endsWith("/") ? Files.isDirectory(named) : Files.isRegularFile(named))) {
+            if (named != null
+                    && (reference.endsWith("/")
+                            ? Files.isDirectory(locationOf(named))
+                            : Files.isRegularFile(locationOf(named)))) {
                 add(named, digests);
             }
         }

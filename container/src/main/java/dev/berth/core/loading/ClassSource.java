@@ -28,6 +28,7 @@ final class ClassSource implements Closeable {
     final URL url;
     final boolean isJar;
     final JarIndex index;
+    private final Path content;
     private final @Nullable String digest;
     private @Nullable JarFile jar;
     private volatile boolean closed;
@@ -36,20 +37,21 @@ final class ClassSource implements Closeable {
     @SuppressWarnings("ArrayRecordComponent")
     record ClassFile(ClassSource source, byte[] bytes, CodeSigner @Nullable [] signers) {}
 
-    ClassSource(Path path, @Nullable String digest) {
+    /** @param content where the files are read, which differs from the path while they are staged */
+    ClassSource(Path path, Path content, @Nullable String digest) {
         this.path = path;
+        this.content = content;
         this.digest = digest;
-        this.url = url(path);
-        this.isJar = Files.isRegularFile(path);
+        this.url = url(path, content);
+        this.isJar = Files.isRegularFile(content);
         this.index = index();
     }
 
     /** A folder that does not exist yet gets its slash too, without which URLClassLoader takes it for a jar. */
-    static URL url(Path path) {
+    static URL url(Path path, Path content) {
         try {
-            String text = path.toUri().toURL().toString();
-            return URI.create(text.endsWith("/") || Files.isRegularFile(path) ? text : text + "/")
-                    .toURL();
+            String text = path.toUri().toURL().toString().replaceFirst("/$", "");
+            return URI.create(Files.isRegularFile(content) ? text : text + "/").toURL();
         } catch (MalformedURLException e) {
             throw new UncheckedIOException(e);
         }
@@ -61,7 +63,7 @@ final class ClassSource implements Closeable {
             return null;
         }
         if (!isJar) {
-            File file = new File(path.toFile(), name);
+            File file = new File(content.toFile(), name);
             return file.isFile() ? new ClassFile(this, Files.readAllBytes(file.toPath()), null) : null;
         }
         String key = digest == null || index.signed() ? null : digest.concat(name);
@@ -71,12 +73,13 @@ final class ClassSource implements Closeable {
 
     /** Every class file, as this Java version sees a multi-release jar. */
     List<String> classFiles() throws IOException {
-        if (!isJar && !Files.isDirectory(path)) {
+        if (!isJar && !Files.isDirectory(content)) {
             return List.of();
         }
         try (Stream<String> names = isJar
                 ? jar().versionedStream().map(JarEntry::getName)
-                : Files.walk(path).map(file -> path.relativize(file).toString().replace(File.separatorChar, '/'))) {
+                : Files.walk(content)
+                        .map(file -> content.relativize(file).toString().replace(File.separatorChar, '/'))) {
             return names.filter(name -> name.endsWith(".class")
                             && !name.startsWith("META-INF/")
                             && !name.endsWith("module-info.class"))
@@ -122,7 +125,7 @@ final class ClassSource implements Closeable {
             throw new IOException(path + " is closed");
         }
         if (jar == null) {
-            jar = new JarFile(path.toFile(), true, ZipFile.OPEN_READ, JarFile.runtimeVersion());
+            jar = new JarFile(content.toFile(), true, ZipFile.OPEN_READ, JarFile.runtimeVersion());
         }
         return jar;
     }

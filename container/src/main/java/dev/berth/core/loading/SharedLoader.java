@@ -4,6 +4,7 @@ import dev.berth.core.config.Settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** The loader of {@code lib/}, and the parent of every app's loader. */
 public final class SharedLoader extends BerthLoader {
@@ -14,7 +15,12 @@ public final class SharedLoader extends BerthLoader {
     private final List<BerthLoader> searchOrder = List.of(this);
 
     public SharedLoader(String name, List<Path> jars, Settings server) {
-        super(name, jars, Map.of(), SharedLoader.class.getClassLoader(), server);
+        super(
+                name,
+                jars,
+                new ClassPath(jars, Map.of(), UnaryOperator.identity()),
+                SharedLoader.class.getClassLoader(),
+                server);
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 
@@ -11,10 +12,11 @@ import org.jspecify.annotations.Nullable;
 public final class Route {
     private final String app;
     private final List<RequestGate> draining = new CopyOnWriteArrayList<>();
-    private volatile State state = new State(null, Duration.ZERO, new CompletableFuture<>());
+    private volatile State state = new State(null, Route::always, Duration.ZERO, new CompletableFuture<>());
 
-    /** With no gate, a request waits for {@code replaced} to complete, for at most {@code hold}. */
-    record State(@Nullable RequestGate gate, Duration hold, CompletableFuture<Boolean> replaced) {}
+    /** A request that is held waits for {@code replaced} to complete, for at most {@code hold}. */
+    record State(
+            @Nullable RequestGate gate, Predicate<Request> holds, Duration hold, CompletableFuture<Boolean> replaced) {}
 
     public Route(String app) {
         this.app = app;
@@ -22,17 +24,22 @@ public final class Route {
 
     /** The switch. The generation that served until now must be drained next. */
     public void switchTo(RequestGate gate) {
-        setState(gate, Duration.ZERO);
+        setState(gate, request -> false, Duration.ZERO);
     }
 
     /** Holds new requests, each for at most this long. */
     public void hold(Duration limit) {
-        setState(null, limit);
+        setState(null, Route::always, limit);
+    }
+
+    /** Holds only some requests. The others go to the generation that serves, or that served until it was held. */
+    public void holdOnly(Predicate<Request> which, Duration limit, RequestGate gate) {
+        setState(gate, which, limit);
     }
 
     /** Answers 503, to the requests that are held too. */
     public void refuse() {
-        setState(null, Duration.ZERO);
+        setState(null, Route::always, Duration.ZERO);
     }
 
     /** Waits for the requests of a generation that no longer serves, and tells whether they all ended in time. */
@@ -63,19 +70,25 @@ public final class Route {
                     }
                 }
             }
-            RequestGate serving = state.gate();
+            State now = state;
+            RequestGate serving = now.holds().test(request) ? null : now.gate();
             if (serving == null || serving.enter()) {
                 return serving;
             }
         }
     }
 
-    private synchronized void setState(@Nullable RequestGate gate, Duration hold) {
+    private static boolean always(Request request) {
+        return true;
+    }
+
+    private synchronized void setState(@Nullable RequestGate gate, Predicate<Request> holds, Duration hold) {
         State before = state;
         if (before.gate() != null) {
             draining.add(before.gate());
         }
-        state = new State(gate, hold, new CompletableFuture<>());
+        draining.remove(gate);
+        state = new State(gate, holds, hold, new CompletableFuture<>());
         before.replaced().complete(true);
     }
 }

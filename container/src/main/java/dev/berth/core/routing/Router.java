@@ -78,7 +78,7 @@ public final class Router extends Handler.Abstract {
     /** A held request takes no thread. It is tried again as soon as the route has changed. */
     private void hold(Route route, Route.State state, Request request, Response response, Callback callback) {
         long waited = NanoTime.since(request.getHeadersNanoTime());
-        if (state.gate() == null && waited >= state.hold().toNanos()) {
+        if (state.holds().test(request) && waited >= state.hold().toNanos()) {
             response.getHeaders().put(HttpHeader.RETRY_AFTER, 1);
             Response.writeError(request, response, callback, HttpStatus.SERVICE_UNAVAILABLE_503);
             observer.ended(route.app(), HttpStatus.SERVICE_UNAVAILABLE_503, waited);

@@ -3,6 +3,7 @@ package dev.berth.core.snapshot;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.berth.core.config.DurableFiles;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
@@ -15,7 +16,10 @@ import java.util.List;
 
 /** Makes a home ready for one Berth, and keeps every other out of it. */
 final class HomeLock {
-    private static final String FORMAT = "1";
+    private static final String FORMAT = "2";
+
+    /** Whoever owns a part of data/ migrates it on finding the older layout there. */
+    private static final String OLDER_FORMAT = "1";
 
     private final FileChannel channel;
 
@@ -55,7 +59,7 @@ final class HomeLock {
 
     private static void makePrivate(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
-            Files.createDirectories(folder);
+            DurableFiles.createDirectories(folder);
         }
         try {
             Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
@@ -66,11 +70,11 @@ final class HomeLock {
 
     private static void checkFormat(Path file) throws IOException, Refusal {
         String format = Files.exists(file) ? Files.readString(file).strip() : "";
-        if (format.isEmpty()) {
-            Files.writeString(file, FORMAT + "\n");
+        if (format.isEmpty() || format.equals(OLDER_FORMAT)) {
+            DurableFiles.replace(Files.writeString(file.resolveSibling(".format.tmp"), FORMAT + "\n"), file);
         } else if (!format.equals(FORMAT)) {
             throw new Refusal(
-                    file + " says format " + format + ", and this Berth knows only format " + FORMAT + ".",
+                    file + " says format " + format + ", and this Berth knows only formats up to " + FORMAT + ".",
                     "Run the newer Berth that wrote it.");
         }
     }

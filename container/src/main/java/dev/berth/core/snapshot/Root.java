@@ -3,15 +3,28 @@ package dev.berth.core.snapshot;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** One generation's writable copy of a snapshot. */
+/** The folder that a generation runs in: a writable copy of its snapshot. */
 public interface Root extends AutoCloseable {
     @FunctionalInterface
     interface Factory {
-        /** The snapshot may be closed afterwards. */
-        Root create(String app, int generation, Snapshot snapshot) throws IOException;
+        /**
+         * Copies the snapshot, which may be closed afterwards.
+         *
+         * @param overlap whether the generation will start while others of the app run. If not, it may be given the
+         *     folder that one of them still uses.
+         */
+        Root create(String app, Snapshot snapshot, boolean overlap) throws IOException;
     }
 
     Path dir();
+
+    /** Where the snapshot's files are until {@link #install}. */
+    default Path staged() {
+        return dir();
+    }
+
+    /** Moves the staged files into {@link #dir}. It is called just before the start, once that folder is free. */
+    default void install() throws IOException {}
 
     /** The generation has started, and is about to get requests. */
     default void beforeSwitch() {}

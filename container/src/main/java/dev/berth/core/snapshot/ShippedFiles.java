@@ -1,7 +1,6 @@
 package dev.berth.core.snapshot;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.io.IOException;
@@ -9,14 +8,20 @@ import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.List;
+import java.util.Collections;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
 
-/** The files that a snapshot put into a root, by path, as opposed to those that the app made there. */
-public record ShippedFiles(Map<String, Shipped> byPath) {
+/**
+ * The files that a snapshot puts into a root, as opposed to those that the app makes there.
+ *
+ * @param byPath sorted, so that a folder comes directly before its content
+ */
+public record ShippedFiles(NavigableMap<String, Shipped> byPath) {
+    public static final ShippedFiles NONE = new ShippedFiles(Collections.emptyNavigableMap());
+
     /** The mtime is set to a whole second, so that any write by the app changes it. */
     public record Shipped(String digest, long seconds) {}
 
@@ -25,75 +30,77 @@ public record ShippedFiles(Map<String, Shipped> byPath) {
         void beforeChange(String path) throws IOException;
     }
 
-    public static ShippedFiles none() {
-        return new ShippedFiles(new HashMap<>());
-    }
-
-    /** Fills a new root. It copies rather than links, since the app may write into any file of its root. */
-    public static ShippedFiles copy(Snapshot snapshot, Path root, ShippedFiles previous) throws IOException {
-        Files.createDirectories(root);
-        Map<String, Shipped> byPath = new HashMap<>();
-        for (Map.Entry<String, String> file : snapshot.files().entrySet()) {
-            String path = file.getKey();
-            if (AppLayout.isFolder(path)) {
-                Files.createDirectory(root.resolve(path));
-                byPath.put(path, new Shipped(Snapshot.FOLDER, 0));
-            } else {
-                Path copy = Files.copy(snapshot.blob(file.getValue()), root.resolve(path));
-                byPath.put(path, setTime(copy, file.getValue(), previous.byPath.get(path)));
-            }
-        }
-        return new ShippedFiles(byPath);
-    }
-
-    /** Deletes and replaces files until the root matches the snapshot. */
-    public void update(Snapshot snapshot, Path root, ChangeListener listener) throws IOException {
-        List<String> removed = byPath.keySet().stream()
-                .filter(path -> !snapshot.files().containsKey(path))
-                .sorted(Comparator.reverseOrder())
-                .toList();
-        for (String path : removed) {
-            listener.beforeChange(path);
-            try {
-                Files.deleteIfExists(root.resolve(path));
-            } catch (DirectoryNotEmptyException holdsFilesOfTheApp) {
-                // From now on the folder is the app's own.
-            }
-            byPath.remove(path);
-        }
-        for (Map.Entry<String, String> file : snapshot.files().entrySet()) {
-            Shipped before = byPath.get(file.getKey());
-            if (before == null || !before.digest().equals(file.getValue())) {
-                listener.beforeChange(file.getKey());
-                replace(snapshot, file.getKey(), file.getValue(), root);
-            }
-        }
-    }
-
-    /** By a rename, since requests may be reading the file. */
-    private void replace(Snapshot snapshot, String path, String digest, Path root) throws IOException {
-        if (AppLayout.isFolder(path)) {
-            Files.createDirectories(root.resolve(path));
-            byPath.put(path, new Shipped(Snapshot.FOLDER, 0));
-        } else {
-            Path page = Files.copy(snapshot.blob(digest), root.resolveSibling("page"), REPLACE_EXISTING);
-            Shipped shipped = setTime(page, digest, byPath.get(path));
-            Files.createDirectories(root.resolve(path).getParent());
-            Files.move(page, root.resolve(path), ATOMIC_MOVE);
-            byPath.put(path, shipped);
-        }
-    }
-
     /**
      * Browsers and the JSP compiler notice a change by the mtime, and reproducible builds give every file the same one.
      * So a file keeps its mtime for as long as it keeps its content, and otherwise gets a later one.
      */
-    private static Shipped setTime(Path file, String digest, @Nullable Shipped before) throws IOException {
+    public static ShippedFiles of(Snapshot snapshot, ShippedFiles previous) {
         long now = System.currentTimeMillis() / 1000;
-        Shipped shipped = before != null && before.digest().equals(digest)
-                ? before
-                : new Shipped(digest, before == null ? now : Math.max(now, before.seconds() + 1));
-        Files.setLastModifiedTime(file, FileTime.from(shipped.seconds(), SECONDS));
-        return shipped;
+        NavigableMap<String, Shipped> byPath = new TreeMap<>();
+        snapshot.files().forEach((path, digest) -> {
+            Shipped before = previous.byPath.get(path);
+            if (before == null) {
+                byPath.put(path, new Shipped(digest, AppLayout.isFolder(path) ? 0 : now));
+            } else if (before.digest().equals(digest)) {
+                byPath.put(path, before);
+            } else {
+                byPath.put(path, new Shipped(digest, Math.max(now, before.seconds() + 1)));
+            }
+        });
+        return new ShippedFiles(byPath);
+    }
+
+    /**
+     * Fills a new folder with those of these files that differ from the present ones. It copies rather than links, since
+     * the app may write into any file of its root.
+     */
+    public void stage(Snapshot snapshot, Path folder, ShippedFiles present) throws IOException {
+        Files.createDirectories(folder);
+        for (Map.Entry<String, Shipped> file : byPath.entrySet()) {
+            Path target = folder.resolve(file.getKey());
+            if (AppLayout.isFolder(file.getKey())) {
+                Files.createDirectory(target);
+            } else if (differs(file.getKey(), present)) {
+                Files.copy(snapshot.blob(file.getValue().digest()), target);
+                Files.setLastModifiedTime(target, FileTime.from(file.getValue().seconds(), SECONDS));
+            }
+        }
+    }
+
+    /**
+     * Puts these files in place of the present ones, and touches nothing else in the root. Each is renamed from the
+     * staged folder, since requests may be reading the one that it replaces.
+     */
+    public void install(Path staged, Path root, ShippedFiles present, ChangeListener listener) throws IOException {
+        for (String path : present.byPath.descendingKeySet()) {
+            if (!byPath.containsKey(path)) {
+                listener.beforeChange(path);
+                try {
+                    Files.deleteIfExists(root.resolve(path));
+                } catch (DirectoryNotEmptyException holdsFilesOfTheApp) {
+                    // From now on the folder is the app's own.
+                }
+            }
+        }
+        String movedFolder = null;
+        for (String path : byPath.keySet()) {
+            if (!differs(path, present) || (movedFolder != null && path.startsWith(movedFolder))) {
+                continue;
+            }
+            listener.beforeChange(path);
+            Path target = root.resolve(path);
+            if (!(AppLayout.isFolder(path) && Files.isDirectory(target))) {
+                Files.createDirectories(target.getParent());
+                Files.move(staged.resolve(path), target, ATOMIC_MOVE);
+                movedFolder = AppLayout.isFolder(path) ? path : null;
+            }
+        }
+    }
+
+    private boolean differs(String path, ShippedFiles present) {
+        Shipped there = present.byPath.get(path);
+        return there == null
+                || !there.digest()
+                        .equals(Objects.requireNonNull(byPath.get(path)).digest());
     }
 }

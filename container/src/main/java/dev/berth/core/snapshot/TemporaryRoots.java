@@ -16,28 +16,55 @@ public final class TemporaryRoots implements Root.Factory {
     }
 
     @Override
-    public Root create(String app, int generation, Snapshot snapshot) throws IOException {
-        Path folder = store.scratchPath("root");
-        Path dir = folder.resolve("root");
+    public Root create(String app, Snapshot snapshot, boolean overlap) throws IOException {
+        TemporaryRoot root = new TemporaryRoot(app, store.scratchPath("root"));
         try {
-            ShippedFiles shipped = ShippedFiles.copy(snapshot, dir, latest.getOrDefault(app, ShippedFiles.none()));
-            latest.put(app, shipped);
-            return new TemporaryRoot(folder, dir, shipped);
+            root.shipped = nextFiles(app, snapshot);
+            root.shipped.stage(snapshot, root.dir, ShippedFiles.NONE);
+            return root;
         } catch (IOException e) {
-            Folders.discard(folder);
+            root.close();
             throw e;
         }
     }
 
-    private record TemporaryRoot(Path folder, Path dir, ShippedFiles shipped) implements Root {
+    private ShippedFiles nextFiles(String app, Snapshot snapshot) {
+        ShippedFiles next = ShippedFiles.of(snapshot, latest.getOrDefault(app, ShippedFiles.NONE));
+        latest.put(app, next);
+        return next;
+    }
+
+    private final class TemporaryRoot implements Root {
+        private final String app;
+        private final Path dir;
+        private ShippedFiles shipped = ShippedFiles.NONE;
+
+        TemporaryRoot(String app, Path dir) {
+            this.app = app;
+            this.dir = dir;
+        }
+
+        @Override
+        public Path dir() {
+            return dir;
+        }
+
         @Override
         public void showPages(Snapshot edited) throws IOException {
-            shipped.update(edited, dir, path -> {});
+            ShippedFiles next = nextFiles(app, edited);
+            Path staged = store.scratchPath("pages");
+            try {
+                next.stage(edited, staged, shipped);
+                next.install(staged, dir, shipped, path -> {});
+                shipped = next;
+            } finally {
+                Folders.discard(staged);
+            }
         }
 
         @Override
         public void close() {
-            Folders.discard(folder);
+            Folders.discard(dir);
         }
     }
 }

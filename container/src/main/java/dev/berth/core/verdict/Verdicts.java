@@ -101,9 +101,16 @@ public final class Verdicts implements AutoCloseable {
 
     /** Whether a generation of this app is draining, or is retired and has no verdict yet. */
     public boolean anyLeaving(String app) {
+        return !leaving(app).isEmpty();
+    }
+
+    /** The numbers of those generations. */
+    public List<Integer> leaving(String app) {
         return notUnloaded()
                 .filter(each -> each.app.equals(app) && each.verdict() == Verdict.PENDING)
-                .anyMatch(each -> each.state() == State.DRAINING || each.state() == State.RETIRED);
+                .filter(each -> each.state() == State.DRAINING || each.state() == State.RETIRED)
+                .map(each -> each.generation)
+                .toList();
     }
 
     /** Whether the cap on Metaspace, if there is one, leaves room for another loader with this many classes. */

@@ -1,182 +1,87 @@
 package dev.berth.feature.files;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
+import dev.berth.core.config.DaemonThreads;
+import dev.berth.core.config.DurableFiles;
 import dev.berth.core.config.Log;
+import dev.berth.core.snapshot.Root;
 import dev.berth.core.snapshot.ShippedFiles;
 import dev.berth.core.snapshot.Snapshot;
+import dev.berth.core.watch.FileStamp;
 import dev.berth.core.watch.Folders;
-import dev.berth.core.watch.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One app's folder under {@code data/}, and the way of its files from each generation's root to the next. */
+/**
+ * Gives each generation of one app its root. One that starts alone runs in the main root, where only the shipped files
+ * are replaced. One that overlaps gets a root of its own, which becomes the main one at its switch.
+ */
 final class AppFiles {
-    private static final long FOLLOW_MILLIS = 50;
-
     private final String app;
     private final Path folder;
-    private final Path kept;
-    private final ScheduledExecutorService background;
-    private final List<RootFolder> sites = new ArrayList<>();
-    private final List<RootFolder> uncleared = new ArrayList<>();
-    private @Nullable RootFolder serving;
-    private boolean recovered;
-    private boolean following;
+    private final RootFolders roots;
+    private final List<GenerationRoot> open = new ArrayList<>();
+    private ShippedFiles latest = ShippedFiles.NONE;
+    private boolean needsRecovery = true;
 
-    AppFiles(String app, Path folder, ScheduledExecutorService background) {
+    AppFiles(String app, Path folder) {
         this.app = app;
         this.folder = folder;
-        this.kept = folder.resolve("files");
-        this.background = background;
+        this.roots = new RootFolders(folder);
     }
 
-    /** Clears the roots that a killed Berth left behind. */
-    synchronized void recover() {
-        if (!recovered && Files.exists(folder.resolve("roots"))) {
+    /** Clears up after a kill, or after a failure to close a root. It waits until no generation has one. */
+    synchronized void recover() throws IOException {
+        if (needsRecovery && open.isEmpty()) {
             try (SetAsideFiles aside = aside()) {
-                for (Path left : Listing.children(folder.resolve("roots"))) {
-                    recover(left, aside);
-                }
-            } catch (IOException e) {
-                warn(e);
+                roots.recover(aside);
             }
-        }
-        recovered = true;
-    }
-
-    private void recover(Path left, SetAsideFiles aside) throws IOException {
-        if (left.toString().endsWith(RootFolder.WORTHLESS)) {
-            Folders.discard(left);
-        } else if (Files.isDirectory(left)) {
-            Optional<RootFolder> site = RootFolder.reopen(left, kept);
-            if (site.isPresent()) {
-                Folders.discard(site.get().clear(aside));
-            } else {
-                aside.take(folder, folder.relativize(left), "a whole root, whose record was lost");
-            }
+            needsRecovery = false;
         }
     }
 
-    synchronized RootFolder create(int generation, Snapshot snapshot) throws IOException {
+    synchronized Root create(Snapshot snapshot, boolean overlap) throws IOException {
         recover();
-        List.copyOf(uncleared).forEach(this::retire);
-        // Jetty caches by path, so none is used twice.
-        String id =
-                generation + "-" + Long.toHexString(ThreadLocalRandom.current().nextLong());
-        ShippedFiles before = serving == null ? ShippedFiles.none() : serving.shipped();
-        RootFolder site = RootFolder.create(folder.resolve("roots").resolve(id), kept, snapshot, before);
-        sites.add(site);
+        ShippedFiles shipped = ShippedFiles.of(snapshot, latest);
+        boolean mainIsInUse = isInUse(roots.main());
+        GenerationRoot root = new GenerationRoot(mainIsInUse && overlap ? roots.unused() : roots.main(), shipped);
+        open.add(root);
         try {
-            exchange();
-            return site;
+            shipped.stage(snapshot, root.staged, ShippedFiles.NONE);
+            if (overlap || !mainIsInUse) {
+                root.install();
+            }
+            return root;
         } catch (IOException e) {
-            retire(site);
+            root.close();
             throw e;
         }
     }
 
-    synchronized void started(RootFolder site) {
-        if (serving != null) {
-            site.yieldTo(serving);
-        }
-        serving = site;
-        try {
-            try {
-                exchange();
-            } finally {
-                site.markServed();
-            }
-        } catch (IOException e) {
-            warn(e);
-        }
-        if (!following && sites.size() > 1) {
-            following = true;
-            var unused = background.schedule(this::follow, FOLLOW_MILLIS, MILLISECONDS);
-        }
-    }
-
-    synchronized void showPages(RootFolder site, Snapshot snapshot) throws IOException {
-        try (SetAsideFiles aside = aside()) {
-            if (Files.exists(kept)) {
-                // What the app has deleted or renamed must be known before it is taken for a clash.
-                site.exchange(aside);
-            }
-            site.showPages(snapshot, aside);
-            site.evictClashes(aside);
-        }
-    }
-
-    void retire(RootFolder site) {
-        clear(site).ifPresent(Folders::discard);
-    }
-
-    private synchronized Optional<Path> clear(RootFolder site) {
-        if (!sites.remove(site) && !uncleared.remove(site)) {
-            return Optional.empty();
-        }
-        if (site.equals(serving)) {
-            serving = null;
-        }
-        Path rest;
-        try (SetAsideFiles aside = aside()) {
-            rest = site.clear(aside);
-        } catch (IOException e) {
-            uncleared.add(site);
-            warn(e);
-            return Optional.empty();
-        }
-        try (SetAsideFiles aside = aside()) {
-            for (RootFolder other : Files.exists(kept) ? sites : List.<RootFolder>of()) {
-                exchange(other, aside);
-            }
-        } catch (IOException e) {
-            warn(e);
-        }
-        return Optional.of(rest);
-    }
-
-    /** While a generation drains, what its last requests save must not wait for its slowest one. */
-    private synchronized void follow() {
-        following = sites.stream().anyMatch(site -> site.hasServed() && !site.equals(serving));
-        if (following) {
-            long began = System.nanoTime();
-            try {
-                exchange();
-            } catch (IOException toldAtRetirement) {
-                // The files stay where they are until then.
-            }
-            long pause = FOLLOW_MILLIS + 5 * (System.nanoTime() - began) / 1_000_000;
-            var unused = background.schedule(this::follow, pause, MILLISECONDS);
-        }
-    }
-
-    /** From the oldest root to the newest. */
-    private void exchange() throws IOException {
-        try (SetAsideFiles aside = aside()) {
-            for (RootFolder site : sites) {
-                exchange(site, aside);
+    /** One file or folder of the app's own, in any of its roots. */
+    synchronized Optional<Path> anyOwnFile() throws IOException {
+        List<RootFolder> all = Stream.concat(
+                        Stream.of(roots.main()), open.stream().map(each -> each.root))
+                .distinct()
+                .toList();
+        for (RootFolder root : all) {
+            FileTree tree = root.tree();
+            Optional<Path> own =
+                    root.ownFiles(tree).findAny().or(() -> root.ownFolders(tree).findAny());
+            if (own.isPresent()) {
+                return own;
             }
         }
+        return Optional.empty();
     }
 
-    private void exchange(RootFolder site, SetAsideFiles aside) throws IOException {
-        if (site.equals(serving)) {
-            site.evictClashes(aside);
-        }
-        try {
-            site.exchange(aside);
-        } catch (IOException perhapsARace) {
-            // The app may just have turned a folder into a file. A real fault fails again.
-            site.exchange(aside);
-        }
+    private boolean isInUse(RootFolder root) {
+        return open.stream().anyMatch(each -> each.root.equals(root));
     }
 
     private SetAsideFiles aside() {
@@ -186,6 +91,184 @@ final class AppFiles {
     private void warn(IOException e) {
         Log.warn(
                 app + ": the app's own files could not all be passed on: " + e,
-                "They stay in " + folder.resolve("roots") + ", and Berth tries again at the next deployment or start.");
+                "They stay in " + folder + ", and Berth tries again once the app has stopped.");
+    }
+
+    private final class GenerationRoot implements Root {
+        private final RootFolder root;
+        private final ShippedFiles shipped;
+        private final Path staged = roots.temporary();
+        private volatile boolean installed;
+        private boolean hasServed;
+
+        /** The root as the generation found it, until it serves. */
+        private @Nullable FileTree atStart;
+
+        private long startedAt;
+
+        GenerationRoot(RootFolder root, ShippedFiles shipped) {
+            this.root = root;
+            this.shipped = shipped;
+        }
+
+        @Override
+        public Path dir() {
+            return root.dir;
+        }
+
+        @Override
+        public Path staged() {
+            return installed ? root.dir : staged;
+        }
+
+        @Override
+        public void install() throws IOException {
+            synchronized (AppFiles.this) {
+                if (installed) {
+                    return;
+                }
+                installed = true;
+                if (isMain()) {
+                    installInMain();
+                } else {
+                    installBesideMain();
+                }
+                startedAt = FileStamp.of(root.beside("shipped")).ctime();
+            }
+        }
+
+        private void installInMain() throws IOException {
+            root.install(shipped, staged, path -> {
+                Path displaced = root.beside("displaced").resolve(path);
+                DurableFiles.createDirectories(displaced.resolveSibling(""));
+                DurableFiles.syncParent(Files.move(root.dir.resolve(path), displaced));
+            });
+            atStart = root.tree();
+            // What is left are copies of the files that did not change. Requests may be waiting, so they go meanwhile.
+            if (!staged.toFile().delete()) {
+                DaemonThreads.start("berth-files", () -> Folders.discard(staged));
+            }
+        }
+
+        private void installBesideMain() throws IOException {
+            root.record(shipped);
+            linkFromMain(staged);
+            Files.deleteIfExists(root.dir);
+            Files.move(staged, root.dir);
+        }
+
+        private void linkFromMain(Path target) throws IOException {
+            RootFolder main = roots.main();
+            try (SetAsideFiles aside = aside()) {
+                new FileTransfer(main, target, root.shipped(), main.beside("linked"), aside).linkFromServing();
+            }
+        }
+
+        @Override
+        public void beforeSwitch() {
+            synchronized (AppFiles.this) {
+                hasServed = true;
+                atStart = null;
+                root.noteStart(startedAt);
+                latest = shipped;
+                try (SetAsideFiles aside = aside()) {
+                    if (isMain()) {
+                        setAsideDisplaced(aside);
+                    } else {
+                        becomeMain(aside);
+                    }
+                } catch (IOException e) {
+                    needsRecovery = true;
+                    warn(e);
+                }
+            }
+        }
+
+        private void setAsideDisplaced(SetAsideFiles aside) throws IOException {
+            Path displaced = root.beside("displaced");
+            for (Path path : FileTree.EMPTY.refresh(displaced).files().toList()) {
+                aside.take(displaced, path, SetAsideFiles.NOW_SHIPPED);
+            }
+            Folders.delete(displaced);
+        }
+
+        private void becomeMain(SetAsideFiles aside) throws IOException {
+            RootFolder before = roots.main();
+            try {
+                linkFromMain(root.dir);
+            } finally {
+                roots.setMain(root);
+            }
+            if (!isInUse(before)) {
+                Folders.discard(roots.mergeIntoMain(before, aside));
+            }
+        }
+
+        @Override
+        public void showPages(Snapshot edited) throws IOException {
+            synchronized (AppFiles.this) {
+                ShippedFiles next = ShippedFiles.of(edited, latest);
+                Path pages = roots.temporary();
+                try (SetAsideFiles aside = aside()) {
+                    next.stage(edited, pages, root.shipped().files());
+                    root.install(
+                            next,
+                            pages,
+                            path -> aside.take(
+                                    root.dir, Path.of(path), "the app wrote it, and an edit of the drop replaces it"));
+                    latest = next;
+                } finally {
+                    Folders.discard(pages);
+                }
+            }
+        }
+
+        @Override
+        public void close() {
+            Path rest = staged;
+            synchronized (AppFiles.this) {
+                open.remove(this);
+                try (SetAsideFiles aside = aside()) {
+                    rest = clear(aside).orElse(staged);
+                } catch (IOException e) {
+                    needsRecovery = true;
+                    warn(e);
+                }
+            }
+            Folders.discard(rest);
+            Folders.discard(staged);
+        }
+
+        /** Returns what is left to delete, which needs no lock. */
+        private Optional<Path> clear(SetAsideFiles aside) throws IOException {
+            if (!isMain() && !RootFolders.isRoot(root.dir)) {
+                Files.deleteIfExists(roots.main().beside("linked"));
+                root.deleteRecords();
+                return Optional.empty();
+            }
+            if (atStart != null) {
+                RefusedFiles.setAside(root, atStart, startedAt, aside);
+            }
+            if (installed) {
+                root.setAsideChangesAndCode(aside);
+            }
+            if (isMain()) {
+                // A successor that is waiting for this root will replace only the files that differ.
+                if (!isInUse(root)) {
+                    roots.reset(root, aside);
+                }
+                return Optional.empty();
+            }
+            if (hasServed) {
+                return Optional.of(roots.mergeIntoMain(root, aside));
+            }
+            Files.deleteIfExists(roots.main().beside("linked"));
+            RefusedFiles.setAside(root, roots.main().dir, aside);
+            return Optional.of(roots.replaceByLink(root));
+        }
+
+        private boolean isMain() {
+            return root.equals(roots.main());
+        }
     }
 }

@@ -1,181 +1,149 @@
 package dev.berth.feature.files;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.berth.core.snapshot.AppLayout;
+import dev.berth.core.config.DurableFiles;
 import dev.berth.core.snapshot.ShippedFiles;
-import dev.berth.core.snapshot.Snapshot;
-import dev.berth.core.watch.FileNames;
-import dev.berth.core.watch.FileStamp;
-import dev.berth.core.watch.Folders;
 import java.io.IOException;
+import java.lang.ref.SoftReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
- * A root on disk, in {@code data/NAME/roots/ID/}, with the records from which the next Berth can clear it up after a
- * kill. It is not under {@code work/}, since for a while it holds the only link to a new upload.
+ * One root on disk: the shipped files of a version among the app's own. A record beside it says which are shipped, so
+ * that the next Berth can take them out after a kill.
  */
 final class RootFolder {
-    /** Marks a folder that holds nothing of the app's own: it is not filled yet, or cleared already. */
-    static final String WORTHLESS = ".tmp";
+    final Path dir;
+    private final Path shippedRecord;
+    private ShippedIndex shipped = ShippedIndex.NONE;
 
-    private static final List<String> BINARIES = List.of(".jar", ".class");
+    /** Only saves time, and may be large. */
+    private SoftReference<FileTree> lastTree = new SoftReference<>(FileTree.EMPTY);
 
-    private final Path folder;
-    private final Path root;
-    private final Path kept;
-    private final ShippedIndex shipped;
-    private final FileSync exchange;
-    private final long begun = System.currentTimeMillis();
-    private long servingSince = Long.MAX_VALUE;
-    private boolean hasServed;
+    private long startBegan;
+    private long startEnded;
 
-    private RootFolder(Path folder, Path kept, ShippedIndex shipped) {
-        this.folder = folder;
-        this.root = folder.resolve("root");
-        this.kept = kept;
-        this.shipped = shipped;
-        this.exchange = new FileSync(root, kept);
+    RootFolder(Path dir) {
+        this(dir, dir.resolveSibling(dir.getFileName() + ".shipped"));
     }
 
-    static RootFolder create(Path folder, Path kept, Snapshot snapshot, ShippedFiles before) throws IOException {
-        Path draft = worthless(folder);
-        try {
-            ShippedIndex shipped = new ShippedIndex(ShippedFiles.copy(snapshot, draft.resolve("root"), before));
-            shipped.write(draft.resolve("shipped"));
-            Files.move(draft, folder);
-            return new RootFolder(folder, kept, shipped);
-        } catch (IOException e) {
-            Folders.discard(draft);
-            throw e;
-        }
+    RootFolder(Path dir, Path shippedRecord) {
+        this.dir = dir;
+        this.shippedRecord = shippedRecord;
     }
 
-    /** Empty where the record of the shipped files is lost. */
-    static Optional<RootFolder> reopen(Path folder, Path kept) throws IOException {
-        Optional<RootFolder> site =
-                ShippedIndex.read(folder.resolve("shipped")).map(shipped -> new RootFolder(folder, kept, shipped));
-        if (site.isPresent()) {
-            site.get().hasServed = Files.exists(folder.resolve("served"));
-            site.get().exchange.readRecord();
-        }
-        return site;
+    /** The path of a record or folder that belongs to this root, such as {@code files.linked}. */
+    Path beside(String ending) {
+        return dir.resolveSibling(dir.getFileName() + "." + ending);
     }
 
-    Path root() {
-        return root;
+    ShippedIndex shipped() {
+        return shipped;
     }
 
-    ShippedFiles shipped() {
-        return shipped.files();
+    /** Notes when the start of the generation that now serves here began, by the file system's clock. */
+    void noteStart(long began) {
+        startBegan = began;
+        startEnded = MILLISECONDS.toNanos(System.currentTimeMillis() + 1);
     }
 
-    boolean hasServed() {
-        return hasServed;
+    boolean isDuringStart(long fileTime) {
+        return fileTime >= startBegan && fileTime <= startEnded;
     }
 
-    /** Lets the files that the serving generation is using win, but for those that it too generated while starting. */
-    void yieldTo(RootFolder serving) {
-        // File times come from a coarser clock, which runs up to 10 ms behind.
-        long from = MILLISECONDS.toNanos(serving.begun - 10);
-        long to = MILLISECONDS.toNanos(serving.servingSince);
-        exchange.defend(file -> file.mtime() < from || file.mtime() > to);
+    FileTree tree() throws IOException {
+        FileTree tree =
+                Objects.requireNonNullElse(lastTree.get(), FileTree.EMPTY).refresh(dir);
+        lastTree = new SoftReference<>(tree);
+        return tree;
     }
 
-    void markServed() throws IOException {
-        hasServed = true;
-        servingSince = System.currentTimeMillis();
-        Files.write(folder.resolve("served"), new byte[0]);
+    Stream<Path> ownFiles(FileTree tree) {
+        return tree.files().filter(path -> !shipped.hasFile(path));
     }
 
-    void exchange(SetAsideFiles aside) throws IOException {
-        Map<Path, FileStamp> inKept = own(FileTree.of(kept));
-        if (hasServed || !inKept.isEmpty()) {
-            // A root that has vanished as a whole must not read as an app that deleted every file.
-            FileStamp.of(root);
-            exchange.run(own(FileTree.of(root)), inKept, hasServed, aside);
-        }
+    Stream<Path> ownFolders(FileTree tree) {
+        return tree.folders().keySet().stream().filter(path -> !shipped.hasFolder(path));
     }
 
-    /** Sets aside the app's files that stand where this version has one of its own. */
-    void evictClashes(SetAsideFiles aside) throws IOException {
-        for (Map.Entry<Path, FileStamp> each :
-                new TreeMap<>(FileTree.of(kept)).descendingMap().entrySet()) {
-            String path = each.getKey().toString();
-            if (!each.getValue().isDirectory() && shipped.occupies(path)) {
-                aside.take(kept, each.getKey(), "the app made it, and the new version has a file of that name");
-            } else if (shipped.occupies(path) && !shipped.has(path, true)) {
-                Files.delete(kept.resolve(each.getKey()));
-            }
-        }
+    /** Records the shipped files of a folder that is about to be renamed to this root. */
+    void record(ShippedFiles files) throws IOException {
+        shipped = new ShippedIndex(files);
+        shipped.write(shippedRecord);
     }
 
-    void showPages(Snapshot snapshot, SetAsideFiles aside) throws IOException {
-        shipped.files().update(snapshot, root, path -> saveChanges(path, aside));
-        shipped.write(folder.resolve("shipped"));
-    }
-
-    /** Passes on or sets aside all that the app wrote, and returns the rest for deletion. */
-    Path clear(SetAsideFiles aside) throws IOException {
-        if (hasServed && Files.exists(root)) {
-            exchange(aside);
-        }
-        for (Map.Entry<Path, FileStamp> each : new TreeMap<>(FileTree.of(root)).entrySet()) {
-            Path path = each.getKey();
-            FileStamp stamp = each.getValue();
-            if (!stamp.isDirectory()
-                    && !shipped.isIntact(path.toString(), root.resolve(path), stamp)
-                    && !exchange.hasPassedOn(path, stamp)) {
-                aside.take(root, path, whyNotCarried(path.toString()));
-            }
-        }
-        // In one step, or a kill would leave a root whose missing files look deleted by the app.
-        return Files.move(folder, worthless(folder));
-    }
-
-    private void saveChanges(String path, SetAsideFiles aside) throws IOException {
-        Path file = root.resolve(path);
-        if (Files.exists(file, NOFOLLOW_LINKS)) {
-            FileStamp stamp = FileStamp.of(file, NOFOLLOW_LINKS);
-            if (!(AppLayout.isFolder(path) ? stamp.isDirectory() : shipped.isIntact(path, file, stamp))) {
-                aside.take(root, Path.of(path), "the app wrote it, and an edit of the drop replaces it");
-            }
-        }
-    }
-
-    private String whyNotCarried(String path) {
-        if (shipped.occupies(path)) {
-            return "the app changed this shipped file";
-        }
-        return hasServed && isCode(path)
-                ? "the app wrote it, and code is not carried on"
-                : "it was written by a generation that did not go on to serve";
-    }
-
-    private Map<Path, FileStamp> own(Map<Path, FileStamp> tree) {
-        Map<Path, FileStamp> own = new HashMap<>();
-        tree.forEach((path, stamp) -> {
-            String name = path.toString();
-            if (!shipped.occupies(name) && (stamp.isDirectory() || !isCode(name))) {
-                own.put(path, stamp);
+    /**
+     * Replaces the shipped files by those of another version. Whatever the app has put in their way goes to the
+     * listener, which must move it.
+     */
+    void install(ShippedFiles next, Path staged, ShippedFiles.ChangeListener inTheWay) throws IOException {
+        // Until the last file has moved, the root holds some of each version, so both records must exist.
+        new ShippedIndex(next).write(beside("incoming"));
+        next.install(staged, dir, shipped.files(), path -> {
+            if (Files.exists(dir.resolve(path), NOFOLLOW_LINKS) && !shipped.isIntact(path, dir)) {
+                inTheWay.beforeChange(path);
             }
         });
-        return own;
+        Files.move(beside("incoming"), shippedRecord, ATOMIC_MOVE);
+        shipped = new ShippedIndex(next);
     }
 
-    /** Whether a file that the app wrote could run in, or configure, the next generation. */
-    private static boolean isCode(String path) {
-        return AppLayout.isJsp(path) || FileNames.endsIn(path, BINARIES) || path.equals(AppLayout.WEB_XML);
+    /** Sets aside what the next generation must not get: shipped files that the app changed, and code that it wrote. */
+    void setAsideChangesAndCode(SetAsideFiles aside) throws IOException {
+        setAsideChanges(aside, ShippedIndex.NONE);
+        for (Path path : tree().code().filter(path -> !shipped.hasFile(path)).toList()) {
+            aside.take(dir, path, "the app wrote it, and code is not carried on");
+        }
     }
 
-    private static Path worthless(Path folder) {
-        return folder.resolveSibling(folder.getFileName() + WORTHLESS);
+    /** Leaves only the app's own files. It goes by the records on disk, so it also clears up after a kill. */
+    void removeShipped(SetAsideFiles aside) throws IOException {
+        ShippedIndex incoming = ShippedIndex.read(beside("incoming")).orElse(ShippedIndex.NONE);
+        shipped = ShippedIndex.read(shippedRecord).orElse(ShippedIndex.NONE);
+        for (ShippedIndex next : List.of(incoming, ShippedIndex.NONE)) {
+            setAsideChanges(aside, next);
+            ShippedFiles.NONE.install(dir, dir, shipped.files(), path -> {});
+            shipped = next;
+        }
+        if (Files.exists(shippedRecord) || Files.exists(beside("incoming"))) {
+            DurableFiles.sync(dir);
+            deleteRecords();
+            DurableFiles.syncParent(shippedRecord);
+        }
+    }
+
+    void deleteRecords() throws IOException {
+        Files.deleteIfExists(shippedRecord);
+        Files.deleteIfExists(beside("incoming"));
+    }
+
+    /**
+     * Afterwards the index lists only files that are there and intact.
+     *
+     * @param incoming a version whose files may have replaced some of these, and which are then left alone
+     */
+    private void setAsideChanges(SetAsideFiles aside, ShippedIndex incoming) throws IOException {
+        NavigableMap<String, ShippedFiles.Shipped> intact =
+                new TreeMap<>(shipped.files().byPath());
+        for (String path : shipped.files().byPath().keySet()) {
+            Path parent = Path.of(path).getParent();
+            boolean exists = (parent == null || intact.containsKey(parent + "/"))
+                    && Files.exists(dir.resolve(path), NOFOLLOW_LINKS);
+            if (!exists || !shipped.isIntact(path, dir)) {
+                intact.remove(path);
+                if (exists && !incoming.isIntact(path, dir)) {
+                    aside.take(dir, Path.of(path), "the app changed this shipped file");
+                }
+            }
+        }
+        shipped = new ShippedIndex(new ShippedFiles(intact));
     }
 }

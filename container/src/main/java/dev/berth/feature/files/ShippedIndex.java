@@ -1,40 +1,54 @@
 package dev.berth.feature.files;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.berth.core.config.Sha256;
+import dev.berth.core.snapshot.AppLayout;
 import dev.berth.core.snapshot.RecordFile;
 import dev.berth.core.snapshot.ShippedFiles;
 import dev.berth.core.snapshot.ShippedFiles.Shipped;
+import dev.berth.core.watch.FileNames;
 import dev.berth.core.watch.FileStamp;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** Tells the files that a snapshot put into a root from those that the app wrote. It is saved beside the root. */
 record ShippedIndex(ShippedFiles files) {
+    static final ShippedIndex NONE = new ShippedIndex(ShippedFiles.NONE);
+
     /** Empty where the file is absent or torn. */
     static Optional<ShippedIndex> read(Path file) throws IOException {
         return RecordFile.read(file).map(rows -> {
-            Map<String, Shipped> byPath = new HashMap<>();
+            NavigableMap<String, Shipped> byPath = new TreeMap<>();
             rows.forEach((path, value) -> {
                 String[] parts = value.split(" ", -1);
-                byPath.put(path, new Shipped(parts[0], Long.parseLong(parts[1])));
+                if (FileNames.canEncode(path)) {
+                    byPath.put(path, new Shipped(parts[0], Long.parseLong(parts[1])));
+                }
             });
             return new ShippedIndex(new ShippedFiles(byPath));
         });
     }
 
     void write(Path file) throws IOException {
-        Map<String, String> rows = new HashMap<>();
+        Map<String, String> rows = new LinkedHashMap<>();
         files.byPath().forEach((path, shipped) -> rows.put(path, shipped.digest() + " " + shipped.seconds()));
-        RecordFile.write(file, rows);
+        RecordFile.writeDurably(file, rows);
     }
 
-    /** Whether the file is shipped and the app has not changed it. */
-    boolean isIntact(String path, Path file, FileStamp stamp) throws IOException {
+    /** Whether what lies at this path is a folder where one belongs, or a shipped file that the app has not changed. */
+    boolean isIntact(String path, Path root) throws IOException {
+        Path file = root.resolve(path);
+        FileStamp stamp = FileStamp.of(file, NOFOLLOW_LINKS);
+        if (AppLayout.isFolder(path)) {
+            return stamp.isDirectory();
+        }
         Shipped shipped = files.byPath().get(path);
         return shipped != null
                 && stamp.isFile()
@@ -42,17 +56,21 @@ record ShippedIndex(ShippedFiles files) {
                         || Sha256.of(file).equals(shipped.digest()));
     }
 
-    boolean has(String path, boolean isFolder) {
-        return files.byPath().containsKey(isFolder ? path + "/" : path);
+    boolean hasFile(Path path) {
+        return files.byPath().containsKey(path.toString());
+    }
+
+    boolean hasFolder(Path path) {
+        return path.toString().isEmpty() || files.byPath().containsKey(path + "/");
     }
 
     /** Whether something is shipped at this path, or a shipped file is where the path needs a folder. */
-    boolean occupies(String path) {
-        for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
-            if (has(path.substring(0, slash), false)) {
+    boolean occupies(Path path) {
+        for (Path each = path; each != null; each = each.getParent()) {
+            if (hasFile(each)) {
                 return true;
             }
         }
-        return has(path, false) || has(path, true);
+        return hasFolder(path);
     }
 }

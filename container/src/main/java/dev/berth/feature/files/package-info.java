@@ -1,6 +1,6 @@
 /**
- * What an app writes under its root. It passes from each generation's root to the next, and lasts under
- * {@code data/}.
+ * What an app writes under its root. The root is under {@code data/}, and a redeploy replaces only the shipped files in
+ * it.
  */
 @NullMarked
 package dev.berth.feature.files;

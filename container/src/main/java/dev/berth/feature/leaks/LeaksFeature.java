@@ -4,6 +4,8 @@ import dev.berth.core.config.Home;
 import dev.berth.core.config.Setting;
 import dev.berth.core.config.Settings;
 import dev.berth.core.extension.Feature;
+import dev.berth.core.extension.Hooks;
+import dev.berth.core.extension.NewGeneration;
 import dev.berth.core.routing.WebServer;
 import dev.berth.core.verdict.LeakDetector;
 import dev.berth.feature.leaks.cures.Cures;
@@ -13,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Cures the leaks of known kinds, and explains the others. */
+/** Cures the leaks of known kinds, and explains the others. It can walk the heap, so it also answers for that claim. */
 public final class LeaksFeature implements Feature {
     private static final Setting<List<String>> CURES_OFF = new Setting<>(
             "cures-off", "", "all, or some of " + String.join(", ", Cures.NAMES), LeaksFeature::parseCures);
@@ -30,6 +32,11 @@ public final class LeaksFeature implements Feature {
     @Override
     public void open(Home home, Settings settings, WebServer web) {
         useRequestThreads(web::runOnEachThread);
+    }
+
+    @Override
+    public Hooks attach(NewGeneration generation) {
+        return new HeapClaim(generation);
     }
 
     @Override

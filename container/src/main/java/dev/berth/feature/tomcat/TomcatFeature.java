@@ -23,7 +23,7 @@ public final class TomcatFeature implements Feature {
 
     @Override
     public Hooks attach(NewGeneration generation) throws Refusal {
-        List<ForeignDescriptor> descriptors = ForeignDescriptor.allIn(generation.root());
+        List<ForeignDescriptor> descriptors = ForeignDescriptor.allIn(generation.staged());
         refuseLostRestrictions(
                 generation.app(), descriptors, generation.appSettings().get(SAFE_TO_IGNORE));
         for (ForeignDescriptor descriptor : descriptors) {

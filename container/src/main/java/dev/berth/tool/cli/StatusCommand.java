@@ -32,6 +32,14 @@ final class StatusCommand extends ApiCommand<Status> {
             status.apps().forEach(app -> rows.add(row(app)));
             out.table(rows);
         }
+        List<String> orders = status.apps().stream()
+                .map(AppStatus::order)
+                .filter(Objects::nonNull)
+                .toList();
+        if (!orders.isEmpty()) {
+            out.line("");
+            orders.forEach(order -> out.line(order, Terminal.FAINT));
+        }
         for (AppStatus app : status.apps()) {
             if (app.problem() != null) {
                 out.line("");

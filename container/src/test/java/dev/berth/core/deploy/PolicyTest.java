@@ -47,6 +47,8 @@ class PolicyTest extends OpenStore {
             ARRIVAL_OVERDUE     | ARRIVING  | starts     | LAST_GOOD IF_UNTRIED
             ARRIVAL_OVERDUE     | ARRIVING  | serves     | ''
             ARRIVAL_OVERDUE     | WAR       | starts     | ''
+            CLASHED             | WAR       | refused    | SERVING ALWAYS
+            CLASHED             | WAR       | failed     | ''
             DEPLOY              | WAR       | serves     | UPLOAD ALWAYS
             DEPLOY              | ABSENT    | starts     | UPLOAD ALWAYS, LAST_GOOD IF_UNTRIED
             RELOAD              | WAR       | serves     | SERVING ALWAYS, refuse

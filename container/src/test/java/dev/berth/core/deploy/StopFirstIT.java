@@ -3,16 +3,20 @@ package dev.berth.core.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.e2e.Berth;
+import dev.berth.e2e.Gate;
 import dev.berth.e2e.Load;
 import dev.berth.e2e.TestApp;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Apps that cannot run beside themselves. */
+/** Clashes between generations that overlap, and versions that are refused once the serving one has stopped. */
 class StopFirstIT {
     private static Berth berth;
 
@@ -45,10 +49,15 @@ class StopFirstIT {
         }
     }
 
+    private static void fallsBackFromAnOverlap(String app, TestApp first, TestApp second) throws Exception {
+        berth.appSettings(app, "stop-first=false");
+        redeploysWithNoFailedRequest(app, first, second);
+    }
+
     @Test
     void aFileLock() throws Exception {
-        redeploysWithNoFailedRequest("lock", locking("v1", "lock", ""), locking("v2", "lock", ""));
-        berth.awaitLog("lock#2 cannot run beside lock#1", "lock#3 serving");
+        fallsBackFromAnOverlap("lock", locking("v1", "lock", ""), locking("v2", "lock", ""));
+        berth.awaitLog("lock#3 starts after lock#1 stops, since lock#2 was denied a file lock", "lock#3 serving");
     }
 
     @Test
@@ -63,11 +72,11 @@ class StopFirstIT {
                     throw new IllegalStateException("cannot listen: " + e.getMessage());
                 }""";
         String close = "if (context.getAttribute(\"held\") instanceof Closeable held) held.close();";
-        redeploysWithNoFailedRequest(
+        fallsBackFromAnOverlap(
                 "port",
                 TestApp.version("v1").onStart(listen).onStop(close),
                 TestApp.version("v2").onStart(listen).onStop(close));
-        berth.awaitLog("port#2 cannot run beside port#1");
+        berth.awaitLog("port#3 starts after port#1 stops, since port#2 was denied a port");
     }
 
     @Test
@@ -76,11 +85,11 @@ class StopFirstIT {
                 java.lang.management.ManagementFactory.getPlatformMBeanServer().registerMBean(
                         new javax.management.StandardMBean(new Runnable() { public void run() {} }, Runnable.class),
                         new javax.management.ObjectName("shop:type=Stock"));""";
-        redeploysWithNoFailedRequest(
+        fallsBackFromAnOverlap(
                 "mbean",
                 TestApp.version("v1").onStart(register),
                 TestApp.version("v2").onStart(register));
-        berth.awaitLog("mbean#2 cannot run beside mbean#1");
+        berth.awaitLog("mbean#3 starts after mbean#1 stops, since mbean#2 was denied the name of an MBean");
     }
 
     @Test
@@ -88,11 +97,11 @@ class StopFirstIT {
         String name = System.mapLibraryName("syslookup");
         Path library = Files.copy(Path.of(System.getProperty("java.home"), "lib", name), berth.home.resolve(name));
         String load = "System.load(\"" + library + "\");";
-        redeploysWithNoFailedRequest(
+        fallsBackFromAnOverlap(
                 "jni",
                 TestApp.version("v1").onStart(load),
                 TestApp.version("v2").onStart(load));
-        berth.awaitLog("jni#2 cannot run beside jni#1", "jni#1 unloaded");
+        berth.awaitLog("jni#3 starts after jni#1 stops, since jni#2 was denied a native library", "jni#1 unloaded");
     }
 
     @Test
@@ -100,7 +109,7 @@ class StopFirstIT {
         berth.drop("back", locking("v1", "back", "")).awaitText("/back/version", "v1");
         try (Load load = new Load(berth, "/back/version", 2)) {
             berth.drop("back", locking("v2", "back", "channel.close(); throw new IllegalStateException(\"broken\");"));
-            berth.awaitLog("back#4 serving", "back#3 refused; back#4 serves the previous snapshot.");
+            berth.awaitLog("back#3 serving", "back#2 refused; back#3 serves the previous snapshot.");
             load.awaitMore();
         }
         assertThat(berth.text("/back/version")).isEqualTo("v1");
@@ -113,7 +122,7 @@ class StopFirstIT {
         try (Load load = new Load(berth, "/left/version", 2)) {
             berth.drop("left", locking("v2", "left", "throw new IllegalStateException(\"broken\");"));
             berth.await(() ->
-                    assertThat(berth.log()).containsPattern("left#3 refused; left#\\d serves the previous snapshot"));
+                    assertThat(berth.log()).containsPattern("left#2 refused; left#\\d serves the previous snapshot"));
             load.awaitMore();
         }
         assertThat(berth.text("/left/version")).isEqualTo("v1");
@@ -136,7 +145,68 @@ class StopFirstIT {
     @Test
     void theSettingChoosesThatOrderOutright() throws Exception {
         berth.appSettings("solo", "stop-first=true");
-        redeploysWithNoFailedRequest("solo", locking("v1", "solo", ""), locking("v2", "solo", ""));
-        assertThat(berth.log()).doesNotContainPattern("solo#\\d cannot run beside");
+        redeploysWithNoFailedRequest("solo", TestApp.version("v1"), TestApp.version("v2"));
+        assertThat(berth.log()).contains("solo#2 starts after solo#1 stops, since stop-first is true");
+    }
+
+    @Test
+    void aMessageThatSoundsLikeALockLeavesTheServingGenerationAlone() throws Exception {
+        berth.drop("sounds", TestApp.version("v1")).awaitText("/sounds/version", "v1");
+
+        berth.drop(
+                "sounds",
+                TestApp.version("v2").onStart("throw new IOException(\"Could not acquire change log lock\");"));
+
+        berth.awaitLog("sounds#2 refused; sounds#1 keeps serving.");
+    }
+
+    @Test
+    void soDoesAPortThatAnotherProcessHolds() throws Exception {
+        berth.drop("foreign", TestApp.version("v1")).awaitText("/foreign/version", "v1");
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            String listen = "new java.net.ServerSocket(%d, 1, java.net.InetAddress.getLoopbackAddress());";
+
+            berth.drop("foreign", TestApp.version("v2").onStart(listen.formatted(taken.getLocalPort())));
+
+            berth.awaitLog("foreign#2 refused; foreign#1 keeps serving.");
+        }
+    }
+
+    /** The app takes its lock on first use, and remembers for good that it could not. */
+    @Test
+    void aClashInAnEarlyRequestRestartsTheNewGenerationOnceTheOldOneIsGone() throws Exception {
+        Gate slow = new Gate(berth);
+        Gate start = new Gate(berth);
+        String store = """
+                package app;
+                class Store {
+                    static final java.nio.channels.FileLock LOCK = open();
+
+                    static java.nio.channels.FileLock open() {
+                        try {
+                            return new FileOutputStream("late.lock").getChannel().lock();
+                        } catch (IOException e) {
+                            throw new UncheckedIOException(e);
+                        }
+                    }
+                }""";
+        String use = "out.print(Store.LOCK.isValid());";
+        berth.drop("late", TestApp.version("v1").source(store).servlet("Use", "/use", use + slow.code()));
+        berth.awaitText("/late/version", "v1");
+        berth.drop(
+                "late",
+                TestApp.version("v2").source(store).servlet("Use", "/use", use).onStart(start.code()));
+        start.awaitReached();
+        var first = CompletableFuture.supplyAsync(() -> berth.text("/late/use"));
+        slow.awaitReached();
+        start.open();
+        berth.awaitText("/late/version", "v2");
+
+        assertThat(berth.get("/late/use").statusCode()).isEqualTo(500);
+        slow.open();
+
+        assertThat(first.join()).isEqualTo("true");
+        berth.awaitLog("late#3 starts after late#2 stops, since that was denied a file lock", "late#3 serving");
+        assertThat(berth.text("/late/use")).isEqualTo("true");
     }
 }

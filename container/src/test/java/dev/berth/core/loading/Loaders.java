@@ -52,7 +52,8 @@ final class Loaders implements AutoCloseable {
                 digests.put(path, DigestUtils.sha256Hex(Files.readAllBytes(path)));
             }
         }
-        return kept(new AppLoader("shop#1", List.of(classPath), digests, shared, parentFirst, Settings.defaults()));
+        return kept(new AppLoader(
+                "shop#1", List.of(classPath), digests, path -> path, shared, parentFirst, Settings.defaults()));
     }
 
     @Override

@@ -90,10 +90,10 @@ class HistoryTest extends OpenStore {
                 .isEqualTo("rwx------");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(home.resolve("work"))))
                 .isEqualTo("rwx------");
-        assertThat(home.resolve("data/.format")).hasContent("1");
+        assertThat(home.resolve("data/.format")).hasContent("2");
 
-        Files.writeString(home.resolve("data/.format"), "2\n");
-        assertThatThrownBy(() -> reopen(Map.of())).hasMessageContaining("knows only format 1");
+        Files.writeString(home.resolve("data/.format"), "3\n");
+        assertThatThrownBy(() -> reopen(Map.of())).hasMessageContaining("format 3");
     }
 
     @Test

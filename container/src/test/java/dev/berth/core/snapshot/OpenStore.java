@@ -30,7 +30,6 @@ public abstract class OpenStore {
     protected SnapshotStore store;
     private Feature feature;
     private Root.Factory roots;
-    private int generation;
 
     protected Feature newFeature() {
         return new Feature() {};
@@ -78,8 +77,14 @@ public abstract class OpenStore {
         return store.take("shop", drop, Settings.defaults());
     }
 
+    /** The root of a generation that overlaps with any others. */
     protected Root root(Snapshot snapshot) throws IOException {
-        return roots.create("shop", ++generation, snapshot);
+        return roots.create("shop", snapshot, true);
+    }
+
+    /** The root of a generation that starts after the others have stopped. */
+    protected Root rootAlone(Snapshot snapshot) throws IOException {
+        return roots.create("shop", snapshot, false);
     }
 
     protected static void await(ThrowingRunnable assertion) {

@@ -19,6 +19,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What lasts through redeploys, restarts, kills and a full disk, against the built jar. */
 class KeepingIT {
@@ -29,15 +31,15 @@ class KeepingIT {
 
     private Berth berth;
 
-    /** /save?NAME writes NAME into the file NAME. With a name that begins with "late" it waits for the file go. */
+    /** /save?NAME writes NAME into the file NAME, and answers its path. With a name that begins with "late" it waits for the file go. */
     private static TestApp shop(String version) {
         return new TestApp().file("version.txt", version).servlet("Save", "/save", """
                 String name = request.getQueryString();
                 if (name.startsWith("late")) {
-                    Files.writeString(Path.of("waiting"), "");
+                    new FileOutputStream("waiting", true).close();
                     while (!Files.exists(Path.of("go"))) Thread.sleep(10);
                 }
-                Files.writeString(Path.of(getServletContext().getRealPath("/"), name), name);""");
+                out.print(Files.writeString(Path.of(getServletContext().getRealPath("/"), name), name));""");
     }
 
     @BeforeEach
@@ -52,7 +54,7 @@ class KeepingIT {
 
     @Test
     void anAppsFilesOutlastARedeployAndAnUndeployAndItsCodeIsSetAside() throws Exception {
-        berth.drop("shop", shop("v1")).start();
+        berth.appSettings("shop", "stop-first=false").drop("shop", shop("v1")).start();
         berth.text("/shop/save?early.txt");
         berth.text("/shop/save?shell.jsp");
         CompletableFuture<String> late = CompletableFuture.supplyAsync(() -> berth.text("/shop/save?late.txt"));
@@ -68,12 +70,37 @@ class KeepingIT {
 
         berth.text("/shop/save?last.txt");
         Files.delete(home.resolve("deploy/shop.war"));
-        berth.await(() -> assertThat(home.resolve("data/shop/files/last.txt")).exists());
+        berth.await(
+                () -> assertThat(home.resolve("data/shop/files/version.txt")).doesNotExist());
+        assertThat(home.resolve("data/shop/files/last.txt")).exists();
         berth.drop("shop", shop("v3")).awaitText("/shop/last.txt", "last.txt");
     }
 
     @Test
-    void afterAKillAtAnyMomentOfARedeployTheAppServesWithAllItsFiles() throws Exception {
+    void aFirstUploadThatLandsOnADrainingGenerationReachesTheNextAndItsPathStaysGood() throws Exception {
+        berth.drop("shop", shop("v1")).start();
+        CompletableFuture<String> late = CompletableFuture.supplyAsync(() -> berth.text("/shop/save?late.txt"));
+        berth.await(() -> assertThat(home.resolve("waiting")).exists());
+        berth.drop("shop", shop("v2")).awaitText("/shop/version.txt", "v2");
+        Files.createFile(home.resolve("go"));
+        Path first = Path.of(late.join());
+        berth.awaitText("/shop/late.txt", "late.txt");
+        Path second = Path.of(berth.text("/shop/save?second.txt"));
+
+        berth.drop("shop", shop("v3")).awaitText("/shop/version.txt", "v3");
+        berth.awaitLog("shop#3 starts after shop#2 stops");
+        assertThat(berth.text("/shop/save?second.txt")).isEqualTo(second.toString());
+        berth.stop();
+        berth.start();
+        assertThat(first).hasContent("late.txt");
+        assertThat(second).hasContent("second.txt");
+        assertThat(berth.text("/shop/save?second.txt")).isEqualTo(second.toString());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"auto", "false"})
+    void afterAKillAtAnyMomentOfARedeployTheAppServesWithAllItsFiles(String stopFirst) throws Exception {
+        berth.appSettings("shop", "stop-first=" + stopFirst);
         Random random = new Random(9);
         berth.drop("shop", shop("v0")).start();
         for (int round = 1; round <= 6; round++) {
@@ -92,7 +119,7 @@ class KeepingIT {
                 assertThat(berth.text("/shop/" + saved)).isEqualTo(String.valueOf(saved));
             }
         }
-        assertThat(Listing.children(home.resolve("data/shop/roots"))).hasSize(1);
+        assertThat(roots()).hasSize(1);
         assertThat(home.resolve("data/shop/aside")).doesNotExist();
     }
 
@@ -151,7 +178,7 @@ class KeepingIT {
         berth.start();
         redeploy(1, 5);
         long open = openFiles();
-        int files = filesInHome();
+        long files = filesInHome();
 
         redeploy(6, 30);
 
@@ -195,10 +222,15 @@ class KeepingIT {
             berth.awaitText("/shop/version.txt", "v" + i);
             berth.text("/shop/save?upload.txt");
         }
-        berth.await(() ->
-                assertThat(Listing.children(home.resolve("data/shop/roots"))).hasSize(1));
+        berth.await(() -> assertThat(roots()).hasSize(1));
         berth.await(() -> assertThat(Listing.children(home.resolve("work/apps/shop/snapshots")))
                 .hasSize(3));
+    }
+
+    private List<Path> roots() throws IOException {
+        return Listing.children(home.resolve("data/shop")).stream()
+                .filter(RootFolders::isRoot)
+                .toList();
     }
 
     /** Without sockets, which are the test's own idle connections. */
@@ -208,9 +240,9 @@ class KeepingIT {
                 .count();
     }
 
-    private int filesInHome() throws IOException {
-        return FileTree.of(home.resolve("work")).size()
-                + FileTree.of(home.resolve("data")).size();
+    private long filesInHome() throws IOException {
+        return FileTree.EMPTY.refresh(home.resolve("work")).files().count()
+                + FileTree.EMPTY.refresh(home.resolve("data")).files().count();
     }
 
     private void limitFileSize(String bytes) throws IOException, InterruptedException {

@@ -1,12 +1,7 @@
 package dev.berth.feature.files;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.core.config.Refusal;
-import dev.berth.core.extension.Feature;
-import dev.berth.core.snapshot.OpenStore;
 import dev.berth.core.snapshot.Root;
 import dev.berth.core.snapshot.Snapshot;
 import dev.berth.core.watch.Folders;
@@ -15,28 +10,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The test plays the app, and writes into its roots. */
-class RootTest extends OpenStore {
-    @Override
-    protected Feature newFeature() {
-        return new FilesFeature();
-    }
-
-    private static TestApp shop(String version) {
-        return new TestApp()
-                .file("index.html", version)
-                .file("same.txt", "same")
-                .file("WEB-INF/app.conf", "shipped");
-    }
-
+/** Generations that overlap, each in a root of its own. */
+class RootTest extends OpenRoots {
     @Test
     void theAppsFilesAreInTheNextRootBeforeItStartsAndAreNotCopied() throws Exception {
         Root old = serve(shop("v1"));
@@ -51,16 +32,15 @@ class RootTest extends OpenStore {
     }
 
     @Test
-    void laterFilesFollowWhileTheOldGenerationDrains() throws Exception {
+    void laterFilesHaveFollowedOnceTheOldGenerationHasStopped() throws Exception {
         Root old = serve(shop("v1"));
         Root next = serve(shop("v2"));
-        write(old, "late.txt", "late");
-        await(() -> assertThat(next.dir().resolve("late.txt")).hasContent("late"));
 
-        write(old, "last.txt", "last");
+        Path stored = write(old, "last.txt", "last");
         old.close();
         assertThat(next.dir().resolve("last.txt")).hasContent("last");
-        assertThat(old.dir()).doesNotExist();
+        assertThat(stored).hasContent("last");
+        assertThat(roots()).containsExactly(next.dir());
     }
 
     @Test
@@ -95,8 +75,7 @@ class RootTest extends OpenStore {
         old.close();
         next.close();
 
-        assertThat(contents(home.resolve("data/shop/files")))
-                .isEqualTo(Map.of("bundle.js", "v2", "app.log", "new", "app.log.1", "old"));
+        assertThat(contents(next.dir())).isEqualTo(Map.of("bundle.js", "v2", "app.log", "new", "app.log.1", "old"));
     }
 
     @Test
@@ -159,7 +138,7 @@ class RootTest extends OpenStore {
         old.close();
 
         assertThat(next.dir().resolve("sealed/a.txt")).hasContent("a");
-        assertThat(home.resolve("data/shop/roots").toFile().list()).hasSize(1);
+        assertThat(roots()).hasSize(1);
     }
 
     @Test
@@ -231,13 +210,25 @@ class RootTest extends OpenStore {
             assertThat(own).as("round %d", round).isEqualTo(expected);
         }
         assertThat(aside()).isEmpty();
-        assertThat(home.resolve("data/shop/roots").toFile().list()).hasSize(1);
+        assertThat(roots()).hasSize(1);
+    }
+
+    @Test
+    void aDatabasesJournalGetsNoSecondName() throws Exception {
+        Root old = serve(shop("v1"));
+        write(old, "shop.db", "rows");
+        write(old, "shop.db-journal", "a transaction under way");
+
+        assertThat(contents(root(take(shop("v2"))).dir()))
+                .containsKey("shop.db")
+                .doesNotContainKey("shop.db-journal");
     }
 
     @Test
     void aKillBetweenLinkingAndRecordingSetsNothingAside() throws Exception {
         write(serve(shop("v1")), "upload.txt", "upload");
-        Files.delete(root(take(shop("v2"))).dir().resolveSibling("agreed"));
+        root(take(shop("v2")));
+        Files.delete(home.resolve("data/shop/files.linked"));
         reopen(Map.of());
 
         assertThat(serve(shop("v2")).dir().resolve("upload.txt")).hasContent("upload");
@@ -283,37 +274,5 @@ class RootTest extends OpenStore {
             var unused = action == 1 ? replace(root, path, content) : write(root, path, content);
             expected.put(path, content);
         }
-    }
-
-    private Root serve(TestApp app) throws IOException, Refusal {
-        Root root = root(take(app));
-        root.beforeSwitch();
-        return root;
-    }
-
-    private static Path write(Root root, String path, String content) throws IOException {
-        Path file = root.dir().resolve(path);
-        Files.createDirectories(file.getParent());
-        return Files.writeString(file, content);
-    }
-
-    private static Path replace(Root root, String path, String content) throws IOException {
-        return Files.move(write(root, path + "+", content), root.dir().resolve(path), ATOMIC_MOVE);
-    }
-
-    private List<String> aside() throws IOException {
-        return contents(home.resolve("data/shop/aside")).entrySet().stream()
-                .map(file -> Path.of(file.getKey()).getFileName() + ": " + file.getValue())
-                .toList();
-    }
-
-    private static Map<String, String> contents(Path top) throws IOException {
-        Map<String, String> contents = new HashMap<>();
-        try (Stream<Path> files = Files.exists(top) ? Files.walk(top) : Stream.empty()) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
-                contents.put(top.relativize(file).toString(), Files.readString(file, ISO_8859_1));
-            }
-        }
-        return contents;
     }
 }

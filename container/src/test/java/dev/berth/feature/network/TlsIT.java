@@ -154,7 +154,7 @@ class TlsIT {
     private static TestApp shop(int version, Path signals) {
         return new TestApp().servlet("Shop", "/", """
                 if (request.getParameter("slow") != null) {
-                    Files.createFile(Path.of("%1$s", "began"));
+                    new FileOutputStream("%1$s/began", true).close();
                     while (!Files.exists(Path.of("%1$s", "go"))) Thread.sleep(20);
                 }
                 out.print("%2$d " + request.getProtocol() + ":" + request.getRemotePort());

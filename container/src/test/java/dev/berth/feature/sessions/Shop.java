@@ -23,7 +23,7 @@ final class Shop {
             if (request.getParameter("flush") != null) { out.print("begun "); response.flushBuffer(); }
             if (request.getParameter("until") != null) {
                 Path gate = Path.of(request.getParameter("until"));
-                Files.createFile(Path.of(gate + ".waiting"));
+                new FileOutputStream(gate + ".waiting", true).close();
                 while (!Files.exists(gate)) Thread.sleep(10);
             }
             String name = request.getParameter("name");

@@ -49,7 +49,7 @@ public final class NearbyObjects {
     }
 
     /** Most of the heap is reachable from these, so they are not part of an object that refers to them. */
-    private static boolean isJvmWide(Object object) {
+    static boolean isJvmWide(Object object) {
         return object instanceof Class
                 || object instanceof ClassLoader
                 || object instanceof Module

@@ -1,0 +1,54 @@
+package dev.berth.feature.claims;
+
+import java.util.List;
+
+/** The JDK's methods that show a claim. Each reports as it returns normally, except {@link #DEREGISTER_DRIVER}. */
+enum JdkHook {
+    LOAD_LIBRARY("java/lang/Runtime.load0(", "java/lang/Runtime.loadLibrary0("),
+    OPEN_STREAM("java/io/FileOutputStream.open("),
+    OPEN_RANDOM_ACCESS("java/io/RandomAccessFile.open("),
+    OPEN_CHANNEL(
+            "sun/nio/fs/UnixFileSystemProvider.newByteChannel(",
+            "sun/nio/fs/UnixFileSystemProvider.newFileChannel(",
+            "sun/nio/fs/UnixFileSystemProvider.newAsynchronousFileChannel("),
+    COPY_OR_MOVE("sun/nio/fs/UnixFileSystemProvider.copy(", "sun/nio/fs/UnixFileSystemProvider.move("),
+    RENAME("java/io/File.renameTo("),
+    CREATE_FILE("java/io/File.mkdir(", "java/io/File.createNewFile("),
+    CREATE_FOLDER("sun/nio/fs/UnixFileSystemProvider.createDirectory("),
+    CREATE_TEMPORARY(
+            "java/io/File.createTempFile(Ljava/lang/String;Ljava/lang/String;Ljava/io/File;",
+            "java/nio/file/TempFileHelper.create("),
+    LOCK("sun/nio/ch/FileChannelImpl.lock(", "sun/nio/ch/FileChannelImpl.tryLock("),
+    LISTEN(
+            "java/net/ServerSocket.bind(Ljava/net/SocketAddress;I",
+            "sun/nio/ch/ServerSocketChannelImpl.bind(",
+            "sun/nio/ch/AsynchronousServerSocketChannelImpl.bind("),
+    BIND_DATAGRAM("sun/nio/ch/DatagramChannelImpl.bind("),
+    START_PROCESS("java/lang/ProcessBuilder.start()"),
+    SCHEDULE_ONCE("java/util/concurrent/ScheduledThreadPoolExecutor.schedule("),
+    SCHEDULE_REPEATING(
+            "java/util/concurrent/ScheduledThreadPoolExecutor.scheduleAtFixedRate(",
+            "java/util/concurrent/ScheduledThreadPoolExecutor.scheduleWithFixedDelay("),
+    SCHEDULE_ON_TIMER("java/util/Timer.sched("),
+    SET_PROPERTY("java/lang/System.setProperty("),
+    ADD_PROVIDER("java/security/Security.insertProviderAt("),
+    REGISTER_MBEAN("com/sun/jmx/interceptor/DefaultMBeanServerInterceptor.registerMBean("),
+    REGISTER_DRIVER("java/sql/DriverManager.registerDriver(Ljava/sql/Driver;Ljava/sql/DriverAction;"),
+
+    /** It reports as it begins, and goes on with the listener's answer in place of its argument. */
+    DEREGISTER_DRIVER("java/sql/DriverManager.deregisterDriver("),
+
+    // Libraries catch these exceptions and drop them, so their constructors are the surest sign of a clash.
+    LOCK_DENIED("java/nio/channels/OverlappingFileLockException.<init>("),
+    PORT_DENIED("java/net/BindException.<init>(Ljava/lang/String;"),
+    MBEAN_DENIED("javax/management/InstanceAlreadyExistsException.<init>("),
+    LIBRARY_DENIED("java/lang/UnsatisfiedLinkError.<init>(Ljava/lang/String;");
+
+    /** Each is a class, a dot, a name and the beginning of a descriptor. */
+    @SuppressWarnings("ImmutableEnumChecker")
+    final List<String> methods;
+
+    JdkHook(String... methods) {
+        this.methods = List.of(methods);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.berth.feature.claims;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** Tells the app's own code from that of its libraries, by name. */
+final class OwnCode {
+    private final File classes;
+    private final Map<String, Boolean> byPackage = new ConcurrentHashMap<>();
+
+    OwnCode(Path classes) {
+        this.classes = classes.toFile();
+    }
+
+    /**
+     * Whether the class is in a package of WEB-INF/classes, or close to one. With {@code com.acme.web.Shop} there,
+     * {@code com.acme.jobs.Billing} counts too, since it is likely to be in the jar of another module.
+     */
+    boolean includes(String className) {
+        int dot = className.lastIndexOf('.');
+        return dot < 0
+                ? new File(classes, className.replaceFirst("[$/].*", "") + ".class").exists()
+                : byPackage.computeIfAbsent(className.substring(0, dot), this::isOwnPackage);
+    }
+
+    private boolean isOwnPackage(String name) {
+        String[] parts = name.split("\\.", -1);
+        File nearest = classes;
+        int depth = 0;
+        while (depth < parts.length && new File(nearest, parts[depth]).isDirectory()) {
+            nearest = new File(nearest, parts[depth++]);
+        }
+        return depth >= Math.min(2, parts.length) && hasClasses(nearest, 2);
+    }
+
+    private static boolean hasClasses(File folder, int levels) {
+        File[] children = levels == 0 ? null : folder.listFiles();
+        return children != null
+                && Stream.of(children)
+                        .anyMatch(child -> child.getName().endsWith(".class") || hasClasses(child, levels - 1));
+    }
+}
