@@ -217,6 +217,9 @@ final class Redeployer {
     private void awaitVerdictsWhile(BooleanSupplier condition, Duration limit) {
         CompletableFuture<?> verdict = verdicts.nextVerdict();
         if (condition.getAsBoolean()) {
+            if (generations.servingName() == null) {
+                verdicts.hurry();
+            }
             CompletableFuture<?> giveUp =
                     generations.shutdown.copy().completeOnTimeout(null, limit.toMillis(), TimeUnit.MILLISECONDS);
             do {

@@ -21,6 +21,7 @@ public final class Verdicts implements AutoCloseable {
     public static final Setting<Duration> VERDICT_TIME = Setting.duration("verdict-time", "20s");
 
     private static final int UNLOADED_KEPT = 100;
+    private static final long MOST_HEAP_FOR_A_BRIEF_PAUSE = 512 << 20;
     private static final Duration LONGEST_START = Duration.ofSeconds(30);
 
     private final List<TrackedLoader> running = new CopyOnWriteArrayList<>();
@@ -93,6 +94,13 @@ public final class Verdicts implements AutoCloseable {
     /** Completes at the next verdict on any loader. Take it before testing a condition, so that none is missed. */
     public CompletableFuture<Void> nextVerdict() {
         return next.copy();
+    }
+
+    /** For when requests are waiting for a loader to unload. A gentle collection would begin only within a second. */
+    public void hurry() {
+        if (Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory() < MOST_HEAP_FOR_A_BRIEF_PAUSE) {
+            new GarbageCollection().collectFully();
+        }
     }
 
     public boolean anyPending() {

@@ -7,6 +7,7 @@ import java.net.CookieHandler;
 import java.net.ProxySelector;
 import java.net.ResponseCache;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -75,7 +76,9 @@ final class ClaimHooks implements Hooks {
         ThreadGroup group = Thread.currentThread().getThreadGroup();
         Thread[] threads = new Thread[2 * group.activeCount()];
         boolean hasRequests = !generation.context().openRequests().isEmpty();
-        return Arrays.stream(threads, 0, group.enumerate(threads))
+        return Stream.concat(
+                        Arrays.stream(threads, 0, group.enumerate(threads)),
+                        List.copyOf(claims.virtualThreads).stream())
                 .filter(thread -> loader.equals(thread.getContextClassLoader())
                         && !thread.getName().startsWith("berth-"))
                 .flatMap(thread ->

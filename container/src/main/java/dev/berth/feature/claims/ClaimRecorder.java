@@ -13,11 +13,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.Provider;
 import java.util.Collections;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.Queue;
 import java.util.Set;
+import java.util.TimeZone;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -87,6 +90,8 @@ final class ClaimRecorder {
                 !Caller.isBerth(classOf(call.argument(0))) && !Caller.isJdk(classOf(call.argument(0)));
             case CREATE_FILE, RENAME -> Boolean.TRUE.equals(call.result());
             case LOCK -> call.result() != null;
+            case SET_PROPERTY -> isSystemProperties(call.self());
+            case NEW_VIRTUAL_THREAD -> Caller.isStartThread();
             case LOAD_LIBRARY -> call.argument(0) instanceof Class<?> from && !Caller.isJdk(from);
             case BIND_DATAGRAM -> call.argument(0) instanceof InetSocketAddress address && address.getPort() != 0;
             default -> true;
@@ -127,11 +132,19 @@ final class ClaimRecorder {
                             call.result());
                 }
             }
-            case SCHEDULE_ONCE, SCHEDULE_REPEATING, SCHEDULE_ON_TIMER -> recordTask(call, caller);
+            case SCHEDULE_ONCE, SCHEDULE_REPEATING, SCHEDULE_ON_TIMER, SCHEDULE_ON_FORK_JOIN ->
+                recordTask(call, caller);
+            case NEW_VIRTUAL_THREAD -> claims.virtualThreads.add((Thread) Objects.requireNonNull(call.result()));
             case SET_PROPERTY -> {
                 // Libraries set many that are the same in each generation, and none of them is ever taken back.
-                if (caller.isOwnCode()) {
+                if (caller.isOwnCallOf(System.class, Properties.class)) {
                     claims.add(Kind.REGISTRATION, "set the system property " + call.argument(0), null);
+                }
+            }
+            case SET_DEFAULT -> {
+                if (caller.isOwnCallOf(TimeZone.class, Locale.class)) {
+                    String what = caller.called().getDeclaringClass().getSimpleName();
+                    claims.add(Kind.REGISTRATION, "set the default " + what, null);
                 }
             }
             case ADD_PROVIDER ->
@@ -185,7 +198,7 @@ final class ClaimRecorder {
     private static void recordTask(JdkCall call, Caller caller) {
         Object task = Objects.requireNonNull(call.argument(0));
         boolean onTimer = call.hook() == JdkHook.SCHEDULE_ON_TIMER;
-        boolean repeats = onTimer ? !Objects.equals(call.argument(2), 0L) : call.hook() == JdkHook.SCHEDULE_REPEATING;
+        boolean repeats = onTimer ? !Objects.equals(call.argument(2), 0L) : call.hook() != JdkHook.SCHEDULE_ONCE;
         Jobs.ofTask(task, repeats, caller)
                 .ifPresent(name -> caller.claims().add(Kind.JOB, name, onTimer ? task : call.result()));
     }
@@ -210,6 +223,11 @@ final class ClaimRecorder {
         return caller == null
                 ? !(Thread.currentThread().getContextClassLoader() instanceof AppLoader)
                 : caller.claims().equals(driversOfApps.get(driver));
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isSystemProperties(@Nullable Object properties) {
+        return properties == System.getProperties();
     }
 
     private static boolean hasOption(JdkCall call, StandardOpenOption option) {

@@ -7,12 +7,14 @@ import dev.berth.feature.claims.Claim.Kind;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,9 @@ final class GenerationClaims {
     final String app;
     final OwnCode ownCode;
     final ClaimListener listener;
+    /** Those of its start. No thread group lists them. */
+    final Set<Thread> virtualThreads = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
     private final WeakReference<ClassLoader> loader;
     private final Path temp;
     private final Map<Kind, List<Claim>> claims = new EnumMap<>(Kind.class);

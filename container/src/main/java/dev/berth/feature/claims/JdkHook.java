@@ -25,18 +25,27 @@ enum JdkHook {
             "sun/nio/ch/AsynchronousServerSocketChannelImpl.bind("),
     BIND_DATAGRAM("sun/nio/ch/DatagramChannelImpl.bind("),
     START_PROCESS("java/lang/ProcessBuilder.start()"),
-    SCHEDULE_ONCE("java/util/concurrent/ScheduledThreadPoolExecutor.schedule("),
+    SCHEDULE_ONCE(
+            "java/util/concurrent/ScheduledThreadPoolExecutor.schedule(",
+            "java/util/concurrent/CompletableFuture$DelayedExecutor.execute("),
     SCHEDULE_REPEATING(
             "java/util/concurrent/ScheduledThreadPoolExecutor.scheduleAtFixedRate(",
             "java/util/concurrent/ScheduledThreadPoolExecutor.scheduleWithFixedDelay("),
     SCHEDULE_ON_TIMER("java/util/Timer.sched("),
-    SET_PROPERTY("java/lang/System.setProperty("),
+    SET_PROPERTY("java/util/Properties.put("),
+    SET_DEFAULT("java/util/TimeZone.setDefault(", "java/util/Locale.setDefault(Ljava/util/Locale;"),
     ADD_PROVIDER("java/security/Security.insertProviderAt("),
     REGISTER_MBEAN("com/sun/jmx/interceptor/DefaultMBeanServerInterceptor.registerMBean("),
     REGISTER_DRIVER("java/sql/DriverManager.registerDriver(Ljava/sql/Driver;Ljava/sql/DriverAction;"),
 
     /** It reports as it begins, and goes on with the listener's answer in place of its argument. */
     DEREGISTER_DRIVER("java/sql/DriverManager.deregisterDriver("),
+
+    NEW_VIRTUAL_THREAD(21, "java/lang/ThreadBuilders.newVirtualThread("),
+    SCHEDULE_ON_FORK_JOIN(
+            25,
+            "java/util/concurrent/ForkJoinPool.scheduleAtFixedRate(",
+            "java/util/concurrent/ForkJoinPool.scheduleWithFixedDelay("),
 
     // Libraries catch these exceptions and drop them, so their constructors are the surest sign of a clash.
     LOCK_DENIED("java/nio/channels/OverlappingFileLockException.<init>("),
@@ -49,6 +58,10 @@ enum JdkHook {
     final List<String> methods;
 
     JdkHook(String... methods) {
-        this.methods = List.of(methods);
+        this(17, methods);
+    }
+
+    JdkHook(int sinceJava, String... methods) {
+        this.methods = Runtime.version().feature() < sinceJava ? List.of() : List.of(methods);
     }
 }

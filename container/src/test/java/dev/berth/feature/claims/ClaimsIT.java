@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -91,9 +93,10 @@ class ClaimsIT {
                         "property",
                         "System.setProperty(\"shop.mode\", \"live\");",
                         "has set the system property shop.mode"),
+                arguments("zone", "TimeZone.setDefault(TimeZone.getDefault());", "has set the default TimeZone"),
                 arguments(
                         "root",
-                        "System.getProperties().put(\"webapp.root\", context.getRealPath(\"/\"));",
+                        "System.getProperties().putAll(Map.of(\"webapp.root\", context.getRealPath(\"/\")));",
                         "has published its root in the system property webapp.root"),
                 arguments(
                         "default",
@@ -108,6 +111,10 @@ class ClaimsIT {
                         "timer",
                         "new Timer().schedule(new TimerTask() { public void run() {} }, 1000, 1000);",
                         "runs the job app.OnStart$1"),
+                arguments(
+                        "delayed",
+                        "java.util.concurrent.CompletableFuture.delayedExecutor(1, " + SECONDS + ").execute(() -> {});",
+                        "runs the job app.OnStart"),
                 arguments("loop", """
                         var running = new java.util.concurrent.CountDownLatch(1);
                         new Thread(() -> {
@@ -130,6 +137,9 @@ class ClaimsIT {
     static Stream<Arguments> harmless() {
         return Stream.of(
                 arguments("plain", ""),
+                arguments(
+                        "image",
+                        "javax.imageio.ImageIO.write(new java.awt.image.BufferedImage(9, 9, 1), \"png\", new ByteArrayOutputStream());"),
                 arguments(
                         "reads",
                         "Files.readAllBytes(Path.of(\"native.so\")); context.setAttribute(\"a\", new RandomAccessFile(\"native.so\", \"r\"));"),
@@ -191,6 +201,21 @@ class ClaimsIT {
 
         assertStopsFirst(
                 "quartz", version -> noting("quartz", version, start).libs(jars), "runs a scheduler in thread");
+    }
+
+    @Test
+    @EnabledForJreRange(min = JRE.JAVA_21)
+    void soIsALoopInAVirtualThread() throws Exception {
+        String start = """
+                var running = new java.util.concurrent.CountDownLatch(1);
+                Runnable loop = () -> {
+                    running.countDown();
+                    while (!Thread.interrupted()) java.util.concurrent.locks.LockSupport.parkNanos(100_000_000);
+                };
+                Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, loop);
+                running.await();""";
+
+        assertStopsFirst("virtual", version -> noting("virtual", version, start), "runs app.OnStart in ");
     }
 
     @Test
