@@ -15,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class RequestThreads extends QueuedThreadPool {
     private static final long IDLE_CHECK = MILLISECONDS.toNanos(400);
 
+    static {
+        // Jetty needs this only to pad its queues. To find it out, it would start JMX, which takes a tenth of a second.
+        System.getProperties().putIfAbsent("org.eclipse.jetty.util.referencesPerCacheLine", "16");
+    }
+
     private final ThreadGroup group = Thread.currentThread().getThreadGroup();
     private final AtomicInteger epoch = new AtomicInteger();
     private final AtomicInteger threadNumbers = new AtomicInteger();

@@ -20,6 +20,10 @@ record Caller(Class<?> type, StackFrame called, GenerationClaims claims) {
 
     /** Null where the call is Berth's own, or no running generation's. */
     static @Nullable Caller find(Map<ClassLoader, GenerationClaims> running) {
+        // This thread copies every file of a drop and runs no app's code, so it is spared the walk.
+        if (Thread.currentThread().getName().startsWith("berth-deploy")) {
+            return null;
+        }
         return STACK.walk(
                         frames -> find(frames.dropWhile(Caller::isOfThisPackage).iterator(), running))
                 .orElse(null);

@@ -89,7 +89,8 @@ final class JdkHooks {
         AddCalls(ClassWriter writer, String className, Map<String, JdkHook> byMethod, Set<String> missing) {
             super(Opcodes.ASM9, writer);
             this.className = className;
-            this.byMethod = byMethod;
+            this.byMethod = new HashMap<>(byMethod);
+            this.byMethod.keySet().removeIf(method -> !method.startsWith(className + "."));
             this.missing = missing;
         }
 
