@@ -8,6 +8,7 @@ import dev.berth.core.deploy.Policy.Effect;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,9 @@ final class App {
     private final Redeployer redeployer;
     private final EventLog log;
     private volatile AppState state = AppState.NEW;
+
+    /** The generation that the latest restart after a clash left serving. */
+    private @Nullable String restarted;
 
     App(
             String name,
@@ -90,11 +94,18 @@ final class App {
         });
     }
 
-    /** The clash may be that of a start under way, or be over by the time that the queue gets to it. */
+    /**
+     * The clash may be that of a start under way, or be over by the time that the queue gets to it. One that a restart
+     * has not mended is with a retained loader, and no further restart would.
+     */
     private void onClash() {
         queue.submit(() -> {
-            if (generations.servingClash().isPresent()) {
-                run(state, Command.CLASHED, null);
+            if (generations.servingClash().isPresent() && !Objects.equals(generations.servingName(), restarted)) {
+                try {
+                    run(state, Command.CLASHED, null);
+                } finally {
+                    restarted = generations.servingName();
+                }
             }
         });
     }

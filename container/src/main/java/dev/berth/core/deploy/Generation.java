@@ -120,9 +120,20 @@ final class Generation {
     /** Serves on until no slow request is left. When this returns true, all requests are held. */
     boolean windDown(Duration drainTime, Duration holdTime, Duration stopTime, BooleanSupplier cancelled) {
         WindDown windDown = new WindDown(name(), route, gate, webApp.context(), drainTime, holdTime);
-        if (!windDown.run(cancelled)) {
-            return false;
+        try {
+            if (windDown.run(cancelled)) {
+                endEventStreams(windDown, stopTime);
+                drainTimeLeft = windDown.drainTimeLeft();
+            }
+            return drainTimeLeft != null;
+        } finally {
+            if (drainTimeLeft == null) {
+                route.switchTo(gate);
+            }
         }
+    }
+
+    private void endEventStreams(WindDown windDown, Duration stopTime) {
         List<AppRequest> streams = windDown.eventStreams();
         if (!streams.isEmpty()) {
             runAppCode(() -> webApp.end(streams), stopTime);
@@ -130,8 +141,6 @@ final class Generation {
                 web.interruptInside(loader);
             }
         }
-        drainTimeLeft = windDown.anyOverdue() ? Duration.ZERO : drainTime;
-        return true;
     }
 
     private void startAndCheck() throws Refusal, InterruptedException {
@@ -205,6 +214,10 @@ final class Generation {
 
     boolean isStarting() {
         return tracked.state() == TrackedLoader.State.STARTING;
+    }
+
+    boolean hasServed() {
+        return servingSince != null;
     }
 
     String snapshotId() {

@@ -20,6 +20,7 @@ import dev.berth.core.watch.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ record GenerationFactory(
         Engine engine,
         WebServer web,
         Verdicts verdicts) {
+    private static final Duration HUNG_START_TIME = Duration.ofSeconds(2);
 
     /**
      * Runs none of the app's code. If it throws, the stack undoes as much as was done.
@@ -86,7 +88,11 @@ record GenerationFactory(
         UndoStack afterStop = new UndoStack(name);
         UndoStack afterDrain = new UndoStack(name);
         undo.push(withStopTime(name, afterStop::unwind));
-        undo.push(withStopTime(name, webApp::stop));
+        undo.push(() -> {
+            // The stop must wait for a start that was given up, and that may never end.
+            Duration limit = webApp.context().isStarting() ? HUNG_START_TIME : server.get(DeploySettings.STOP_TIME);
+            new TimedCall(name, "stop", webApp::stop).run(limit);
+        });
         undo.push(withStopTime(name, afterDrain::unwind));
 
         List<Hooks> hooks = new ArrayList<>();

@@ -84,8 +84,14 @@ final class Redeployer {
 
     /** Null where the new generation may overlap. If not, no generation is left but the one that serves. */
     private @Nullable String reasonToStopFirst(Version next) {
+        // Not even stop-first=false asks for an overlap with a generation that was refused.
+        boolean refusedHasClaim = generations.all().stream()
+                .anyMatch(each ->
+                        !each.hasServed() && each.claim(next.sharedLoader()).isPresent());
         if (generations.anyRetiring()
-                && (generations.all().isEmpty() || findReason(next).isPresent())) {
+                && (generations.all().isEmpty()
+                        || refusedHasClaim
+                        || findReason(next).isPresent())) {
             awaitRetiring(next);
         }
         return findReason(next).orElse(null);

@@ -26,11 +26,13 @@ import org.eclipse.jetty.util.NanoTime;
  *
  * <p>Slow requests may follow one another without a gap, as long polls do. So after the first round a request is held
  * early if one with the same URL has turned out slow, and after the second round if one with the same path has.
+ * Quick requests may share that URL, so such a hold is brief until half of the drain time has gone.
  */
 final class WindDown {
     /** A request that takes longer is slow. This is also the longest that a hold which is then given up can last. */
     private static final long SLOW_NANOS = MILLISECONDS.toNanos(400);
 
+    private static final long BRIEF_HOLD_NANOS = MILLISECONDS.toNanos(1000);
     private static final long POLL_NANOS = MILLISECONDS.toNanos(2);
     private static final long STREAM_END_NANOS = MILLISECONDS.toNanos(100);
 
@@ -58,27 +60,40 @@ final class WindDown {
         this.holdTime = holdTime;
     }
 
-    /** Returns false where it was cancelled, and the generation then serves every request again. */
+    /** Returns false where it was cancelled. Some requests may still be held then. */
     boolean run(BooleanSupplier cancelled) {
         for (int round = 1; NanoTime.since(began) < drainTime.toNanos(); round++) {
             awaitThoseInFlight(cancelled);
             if (cancelled.getAsBoolean()) {
-                route.switchTo(gate);
                 return false;
             }
-            if (awaited().noneMatch(WindDown::isSlow)) {
-                route.hold(holdTime);
-                if (await(() -> awaited().findAny().isEmpty(), SLOW_NANOS)) {
-                    return true;
-                }
+            if (holdAllUnlessSlow()) {
+                return true;
             }
             boolean byPath = round > 1;
-            awaited().forEach(slow -> slowTargets.add(target(slow, byPath)));
+            awaited().filter(WindDown::isSlow).forEach(slow -> slowTargets.add(target(slow, byPath)));
             route.holdOnly(this::isLikeASlowOne, holdTime, gate);
+            if (NanoTime.since(began) < drainTime.toNanos() / 2) {
+                await(() -> awaited().noneMatch(each -> isSlow(each) || isLikeASlowOne(each)), BRIEF_HOLD_NANOS);
+                if (holdAllUnlessSlow()) {
+                    return true;
+                }
+                route.switchTo(gate);
+            } else {
+                Log.info(generation + " holds new requests like its slow ones, since those leave no gap");
+            }
         }
         route.hold(holdTime);
-        await(() -> awaited().findAny().isEmpty() || cancelled.getAsBoolean(), drainTime.toNanos());
         return true;
+    }
+
+    /** Returns whether every request in flight has ended. */
+    private boolean holdAllUnlessSlow() {
+        if (awaited().anyMatch(WindDown::isSlow)) {
+            return false;
+        }
+        route.hold(holdTime);
+        return await(() -> awaited().findAny().isEmpty(), SLOW_NANOS);
     }
 
     List<AppRequest> eventStreams() {
@@ -91,8 +106,8 @@ final class WindDown {
                 && context.openRequests().stream().allMatch(AppRequest::isEventStream);
     }
 
-    boolean anyOverdue() {
-        return context.openRequests().stream().anyMatch(this::isOverdue);
+    Duration drainTimeLeft() {
+        return drainTime.minusNanos(Math.min(drainTime.toNanos(), NanoTime.since(began)));
     }
 
     private void awaitThoseInFlight(BooleanSupplier cancelled) {
@@ -111,12 +126,7 @@ final class WindDown {
 
     /** The requests in flight that are worth waiting for. An event stream would never end. */
     private Stream<AppRequest> awaited() {
-        return context.openRequests().stream().filter(request -> !request.isEventStream() && !isOverdue(request));
-    }
-
-    /** Each request gets the whole drain time, from its own beginning or from that of the wind-down. */
-    private boolean isOverdue(AppRequest request) {
-        return Math.min(NanoTime.since(began), NanoTime.since(request.getHeadersNanoTime())) >= drainTime.toNanos();
+        return context.openRequests().stream().filter(request -> !request.isEventStream());
     }
 
     private static boolean isSlow(AppRequest request) {

@@ -56,6 +56,11 @@ public final class AppRequest extends ServletContextRequest {
         return HttpMethod.GET.is(getMethod()) && sendsEvents();
     }
 
+    /** Whether it has left its request thread, and waits for another to answer it. */
+    public boolean isAsync() {
+        return getState().isSuspended();
+    }
+
     /** An app may set the type only with its first event, which may be long in coming. */
     private boolean sendsEvents() {
         String type = getServletApiResponse().getContentType();

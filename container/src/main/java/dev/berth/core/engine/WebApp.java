@@ -2,6 +2,10 @@ package dev.berth.core.engine;
 
 import dev.berth.core.config.Log;
 import dev.berth.core.loading.AppLoader;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileSystemNotFoundException;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.List;
 import org.eclipse.jetty.server.Server;
@@ -13,6 +17,7 @@ public final class WebApp {
     private final AppContext context;
     private final Startup startup;
     private final AppLoader loader;
+    private volatile boolean started;
 
     WebApp(Server server, AppContext context, Startup startup, AppLoader loader) {
         this.server = server;
@@ -37,6 +42,7 @@ public final class WebApp {
     }
 
     public void start() throws StartFailure {
+        started = true;
         try {
             // Only as a managed bean do its HTTP sessions expire, and does an id die when it is changed.
             server.addBean(context, false);
@@ -79,5 +85,17 @@ public final class WebApp {
         }
         server.removeBean(context);
         context.destroy();
+        if (started) {
+            loader.classPath().forEach(WebApp::closeFileSystem);
+        }
+    }
+
+    /** The JDK keeps a jar's file system under its path, where a later generation may have another jar. */
+    private static void closeFileSystem(Path jar) {
+        try {
+            FileSystems.getFileSystem(URI.create("jar:" + jar.toUri())).close();
+        } catch (IOException | FileSystemNotFoundException notOpen) {
+            // Few apps open one, and most of those close it.
+        }
     }
 }

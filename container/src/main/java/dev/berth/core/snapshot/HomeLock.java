@@ -70,6 +70,9 @@ final class HomeLock {
 
     private static void checkFormat(Path file) throws IOException, Refusal {
         String format = Files.exists(file) ? Files.readString(file).strip() : "";
+        if (format.equals(OLDER_FORMAT)) {
+            Log.info("data/ is migrated to format " + FORMAT + ", which earlier releases do not open");
+        }
         if (format.isEmpty() || format.equals(OLDER_FORMAT)) {
             DurableFiles.replace(Files.writeString(file.resolveSibling(".format.tmp"), FORMAT + "\n"), file);
         } else if (!format.equals(FORMAT)) {

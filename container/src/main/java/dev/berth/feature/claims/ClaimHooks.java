@@ -1,5 +1,6 @@
 package dev.berth.feature.claims;
 
+import dev.berth.core.engine.AppRequest;
 import dev.berth.core.extension.Hooks;
 import dev.berth.core.extension.NewGeneration;
 import java.net.Authenticator;
@@ -75,14 +76,14 @@ final class ClaimHooks implements Hooks {
         // Berth's threads and all that apps start are in this group or below it.
         ThreadGroup group = Thread.currentThread().getThreadGroup();
         Thread[] threads = new Thread[2 * group.activeCount()];
-        boolean hasRequests = !generation.context().openRequests().isEmpty();
+        boolean anyAsync = generation.context().openRequests().stream().anyMatch(AppRequest::isAsync);
         return Stream.concat(
                         Arrays.stream(threads, 0, group.enumerate(threads)),
                         List.copyOf(claims.virtualThreads).stream())
                 .filter(thread -> loader.equals(thread.getContextClassLoader())
                         && !thread.getName().startsWith("berth-"))
                 .flatMap(thread ->
-                        Jobs.ofThread(thread, claims.ownCode, hasRequests && thread.getId() > firstThreadIdAfterStart)
+                        Jobs.ofThread(thread, claims.ownCode, anyAsync && thread.getId() > firstThreadIdAfterStart)
                                 .stream())
                 .findFirst();
     }

@@ -3,12 +3,14 @@ package dev.berth.feature.claims;
 import dev.berth.core.loading.AppLoader;
 import dev.berth.core.loading.SharedLoader;
 import dev.berth.feature.claims.Claim.Kind;
+import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.channels.NetworkChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.Provider;
@@ -121,6 +123,12 @@ final class ClaimRecorder {
             case RENAME -> claims.wrote(pathOf(call.argument(0)), null);
             case CREATE_FILE -> claims.created(pathOf(call.self()));
             case CREATE_FOLDER -> claims.created(pathOf(call.argument(0)));
+            case ENSURE_FOLDER, EXISTS_ALREADY -> {
+                // What the app would have created, had a kill not left it behind, it may also delete as it stops.
+                if (caller.isOwnCallOf(File.class, Files.class)) {
+                    claims.created(pathOf(call.hook() == JdkHook.ENSURE_FOLDER ? call.self() : call.argument(0)));
+                }
+            }
             case CREATE_TEMPORARY -> claims.createdTemporary(pathOf(call.result()));
             case LOCK -> claims.add(Kind.LOCK, "", call.result());
             case LISTEN, BIND_DATAGRAM -> claims.add(Kind.PORT, portOf(self(call)), call.self());
@@ -132,7 +140,7 @@ final class ClaimRecorder {
                             call.result());
                 }
             }
-            case SCHEDULE_ONCE, SCHEDULE_REPEATING, SCHEDULE_ON_TIMER, SCHEDULE_ON_FORK_JOIN ->
+            case SCHEDULE_ONCE, DELAY, SCHEDULE_REPEATING, SCHEDULE_ON_TIMER, SCHEDULE_ON_FORK_JOIN ->
                 recordTask(call, caller);
             case NEW_VIRTUAL_THREAD -> claims.virtualThreads.add((Thread) Objects.requireNonNull(call.result()));
             case SET_PROPERTY -> {
@@ -198,7 +206,11 @@ final class ClaimRecorder {
     private static void recordTask(JdkCall call, Caller caller) {
         Object task = Objects.requireNonNull(call.argument(0));
         boolean onTimer = call.hook() == JdkHook.SCHEDULE_ON_TIMER;
-        boolean repeats = onTimer ? !Objects.equals(call.argument(2), 0L) : call.hook() != JdkHook.SCHEDULE_ONCE;
+        boolean repeats = switch (call.hook()) {
+            case SCHEDULE_ON_TIMER -> !Objects.equals(call.argument(2), 0L);
+            case DELAY -> caller.isOwnCode() && !Caller.isRequestThread();
+            default -> call.hook() != JdkHook.SCHEDULE_ONCE;
+        };
         Jobs.ofTask(task, repeats, caller)
                 .ifPresent(name -> caller.claims().add(Kind.JOB, name, onTimer ? task : call.result()));
     }

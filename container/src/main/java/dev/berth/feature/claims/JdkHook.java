@@ -15,6 +15,8 @@ enum JdkHook {
     RENAME("java/io/File.renameTo("),
     CREATE_FILE("java/io/File.mkdir(", "java/io/File.createNewFile("),
     CREATE_FOLDER("sun/nio/fs/UnixFileSystemProvider.createDirectory("),
+    ENSURE_FOLDER("java/io/File.mkdirs("),
+    EXISTS_ALREADY("java/nio/file/FileAlreadyExistsException.<init>(Ljava/lang/String;"),
     CREATE_TEMPORARY(
             "java/io/File.createTempFile(Ljava/lang/String;Ljava/lang/String;Ljava/io/File;",
             "java/nio/file/TempFileHelper.create("),
@@ -25,9 +27,8 @@ enum JdkHook {
             "sun/nio/ch/AsynchronousServerSocketChannelImpl.bind("),
     BIND_DATAGRAM("sun/nio/ch/DatagramChannelImpl.bind("),
     START_PROCESS("java/lang/ProcessBuilder.start()"),
-    SCHEDULE_ONCE(
-            "java/util/concurrent/ScheduledThreadPoolExecutor.schedule(",
-            "java/util/concurrent/CompletableFuture$DelayedExecutor.execute("),
+    SCHEDULE_ONCE("java/util/concurrent/ScheduledThreadPoolExecutor.schedule("),
+    DELAY("java/util/concurrent/CompletableFuture$DelayedExecutor.execute("),
     SCHEDULE_REPEATING(
             "java/util/concurrent/ScheduledThreadPoolExecutor.scheduleAtFixedRate(",
             "java/util/concurrent/ScheduledThreadPoolExecutor.scheduleWithFixedDelay("),

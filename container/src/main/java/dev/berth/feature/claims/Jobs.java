@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 
 /** Tells an app's jobs, which must not run twice, from the housekeeping of its libraries, which may. */
 final class Jobs {
-    /** Words in the names of tasks that tend only what their own generation has in memory. */
+    /** Words in the names of libraries' tasks that tend only what their own generation has in memory. */
     private static final Pattern HOUSEKEEPING = Pattern.compile(
             "pool|connection|datasource|hikari|jdbc|keepalive|idle|cache|evict|expir|housekeep|elastic"
                     + "|logback|log4j|logging|micrometer|metrics|netty|timeout",
@@ -36,13 +36,15 @@ final class Jobs {
             // A request sets timeouts. Anywhere else a single run is usually one that schedules the next.
             return recurs || (!isWrapped && !Caller.isRequestThread()) ? Optional.of(name) : Optional.empty();
         }
-        return recurs && !HOUSEKEEPING.matcher(name).find() ? Optional.of(name) : Optional.empty();
+        boolean isHousekeeping =
+                OwnCode.isKnownLibrary(name) && HOUSEKEEPING.matcher(name).find();
+        return recurs && !isHousekeeping ? Optional.of(name) : Optional.empty();
     }
 
     /**
      * The name of the job that this thread runs, if any.
      *
-     * @param mayServeARequest whether the app may have handed it the work of a request
+     * @param mayServeARequest whether the app may have handed it the work of an async request
      */
     static Optional<String> ofThread(Thread thread, OwnCode ownCode, boolean mayServeARequest) {
         List<String> classes = Stream.of(thread.getStackTrace())

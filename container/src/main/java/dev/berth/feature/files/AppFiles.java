@@ -49,7 +49,10 @@ final class AppFiles {
         recover();
         ShippedFiles shipped = ShippedFiles.of(snapshot, latest);
         boolean mainIsInUse = isInUse(roots.main());
-        GenerationRoot root = new GenerationRoot(mainIsInUse && overlap ? roots.unused() : roots.main(), shipped);
+        // The version that served last is being brought back, after its successor was refused.
+        boolean returns = !mainIsInUse && shipped.byPath().equals(latest.byPath());
+        GenerationRoot root =
+                new GenerationRoot(mainIsInUse && overlap ? roots.unused() : roots.main(), shipped, returns);
         open.add(root);
         try {
             shipped.stage(snapshot, root.staged, ShippedFiles.NONE);
@@ -71,8 +74,11 @@ final class AppFiles {
                 .toList();
         for (RootFolder root : all) {
             FileTree tree = root.tree();
-            Optional<Path> own =
-                    root.ownFiles(tree).findAny().or(() -> root.ownFolders(tree).findAny());
+            FileTree displaced = FileTree.EMPTY.refresh(root.beside("displaced"));
+            Optional<Path> own = Stream.of(root.ownFiles(tree), root.ownFolders(tree), displaced.files())
+                    .map(Stream::findAny)
+                    .flatMap(Optional::stream)
+                    .findFirst();
             if (own.isPresent()) {
                 return own;
             }
@@ -97,6 +103,7 @@ final class AppFiles {
     private final class GenerationRoot implements Root {
         private final RootFolder root;
         private final ShippedFiles shipped;
+        private final boolean returns;
         private final Path staged = roots.temporary();
         private volatile boolean installed;
         private boolean hasServed;
@@ -106,7 +113,8 @@ final class AppFiles {
 
         private long startedAt;
 
-        GenerationRoot(RootFolder root, ShippedFiles shipped) {
+        GenerationRoot(RootFolder root, ShippedFiles shipped, boolean returns) {
+            this.returns = returns;
             this.root = root;
             this.shipped = shipped;
         }
@@ -143,6 +151,9 @@ final class AppFiles {
                 DurableFiles.createDirectories(displaced.resolveSibling(""));
                 DurableFiles.syncParent(Files.move(root.dir.resolve(path), displaced));
             });
+            if (returns) {
+                new HeldChanges(root).putBack();
+            }
             atStart = root.tree();
             // What is left are copies of the files that did not change. Requests may be waiting, so they go meanwhile.
             if (!staged.toFile().delete()) {
@@ -151,6 +162,9 @@ final class AppFiles {
         }
 
         private void installBesideMain() throws IOException {
+            // Nothing has been passed to or from this root yet, whatever an earlier one has left on record.
+            Files.deleteIfExists(root.beside("linked"));
+            Files.deleteIfExists(roots.main().beside("linked"));
             root.record(shipped);
             linkFromMain(staged);
             Files.deleteIfExists(root.dir);
@@ -172,6 +186,7 @@ final class AppFiles {
                 root.noteStart(startedAt);
                 latest = shipped;
                 try (SetAsideFiles aside = aside()) {
+                    new HeldChanges(roots.main()).setAside(aside);
                     if (isMain()) {
                         setAsideDisplaced(aside);
                     } else {
@@ -242,14 +257,15 @@ final class AppFiles {
         /** Returns what is left to delete, which needs no lock. */
         private Optional<Path> clear(SetAsideFiles aside) throws IOException {
             if (!isMain() && !RootFolders.isRoot(root.dir)) {
-                Files.deleteIfExists(roots.main().beside("linked"));
                 root.deleteRecords();
                 return Optional.empty();
             }
             if (atStart != null) {
-                RefusedFiles.setAside(root, atStart, startedAt, aside);
+                RefusedFiles.fromMainRoot(app, root, atStart, startedAt, aside);
             }
-            if (installed) {
+            if (hasServed && isMain() && isInUse(root)) {
+                root.holdChangesAndSetAsideCode(aside);
+            } else if (installed) {
                 root.setAsideChangesAndCode(aside);
             }
             if (isMain()) {
@@ -257,13 +273,15 @@ final class AppFiles {
                 if (!isInUse(root)) {
                     roots.reset(root, aside);
                 }
+                if (open.isEmpty()) {
+                    Files.deleteIfExists(root.beside("linked"));
+                }
                 return Optional.empty();
             }
             if (hasServed) {
                 return Optional.of(roots.mergeIntoMain(root, aside));
             }
-            Files.deleteIfExists(roots.main().beside("linked"));
-            RefusedFiles.setAside(root, roots.main().dir, aside);
+            RefusedFiles.fromSecondRoot(root, roots.main().dir, aside);
             return Optional.of(roots.replaceByLink(root));
         }
 

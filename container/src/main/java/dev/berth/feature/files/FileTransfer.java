@@ -55,7 +55,7 @@ final class FileTransfer {
     /** For a source that still serves. It stays as it is, and wins every conflict. */
     void linkFromServing() throws IOException {
         Map<Path, Long> before = Map.copyOf(linked);
-        pass(true);
+        passAll(true);
         if (!linked.equals(before)) {
             Map<String, Long> rows = new HashMap<>();
             linked.forEach((path, inode) -> rows.put(path.toString(), inode));
@@ -65,10 +65,10 @@ final class FileTransfer {
 
     /** For a source that has stopped. The later file wins a conflict. Afterwards the source may be deleted. */
     void finish() throws IOException {
-        pass(false);
+        passAll(false);
     }
 
-    private void pass(boolean sourceServes) throws IOException {
+    private void passAll(boolean sourceServes) throws IOException {
         for (Path path : new TreeSet<>(linked.keySet()).descendingSet()) {
             passDeletion(path);
         }

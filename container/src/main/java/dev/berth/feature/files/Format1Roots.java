@@ -31,7 +31,7 @@ final class Format1Roots {
             if (Files.exists(left.resolve("served"))) {
                 new FileTransfer(root, files, ShippedIndex.NONE, left.resolve("agreed"), aside).finish();
             } else {
-                RefusedFiles.setAside(root, files, aside);
+                RefusedFiles.fromSecondRoot(root, files, aside);
             }
             // In one step, since a root that is half deleted would read as an app that deleted its files.
             Files.move(left, left.resolveSibling(left.getFileName() + ".tmp"));

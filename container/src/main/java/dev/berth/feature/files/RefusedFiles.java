@@ -2,6 +2,7 @@ package dev.berth.feature.files;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.berth.core.config.Log;
 import dev.berth.core.watch.FileNames;
 import dev.berth.core.watch.FileStamp;
 import java.io.IOException;
@@ -17,7 +18,7 @@ final class RefusedFiles {
     private RefusedFiles() {}
 
     /** For a generation that ran in a root of its own, with links to the files of the main one. */
-    static void setAside(RootFolder root, Path main, SetAsideFiles aside) throws IOException {
+    static void fromSecondRoot(RootFolder root, Path main, SetAsideFiles aside) throws IOException {
         for (Path path : root.ownFiles(root.tree()).toList()) {
             if (FileTransfer.identity(root.dir, path) != FileTransfer.identity(main, path)) {
                 aside.take(root.dir, path, REASON);
@@ -33,12 +34,16 @@ final class RefusedFiles {
      * @param before the root when the generation started
      * @param startedAt that moment by the file system's clock
      */
-    static void setAside(RootFolder root, FileTree before, long startedAt, SetAsideFiles aside) throws IOException {
+    static void fromMainRoot(String app, RootFolder root, FileTree before, long startedAt, SetAsideFiles aside)
+            throws IOException {
         Set<Path> existing = root.ownFiles(before).collect(Collectors.toSet());
         for (Path path : existing) {
             Path file = root.dir.resolve(path);
             if (!Files.exists(file, NOFOLLOW_LINKS)
                     || FileStamp.of(file, NOFOLLOW_LINKS).ctime() > startedAt) {
+                Log.warn(
+                        app + ": a version that did not go on to serve has changed or deleted " + path + ".",
+                        "That stands, and the files that it created stay in " + root.dir + ".");
                 return;
             }
         }

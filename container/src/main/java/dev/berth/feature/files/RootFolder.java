@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.berth.core.config.DurableFiles;
 import dev.berth.core.snapshot.ShippedFiles;
+import dev.berth.core.watch.FileStamp;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
 import java.nio.file.Files;
@@ -87,8 +88,9 @@ final class RootFolder {
     void install(ShippedFiles next, Path staged, ShippedFiles.ChangeListener inTheWay) throws IOException {
         // Until the last file has moved, the root holds some of each version, so both records must exist.
         new ShippedIndex(next).write(beside("incoming"));
+        long installedAt = installedAt();
         next.install(staged, dir, shipped.files(), path -> {
-            if (Files.exists(dir.resolve(path), NOFOLLOW_LINKS) && !shipped.isIntact(path, dir)) {
+            if (Files.exists(dir.resolve(path), NOFOLLOW_LINKS) && !shipped.isIntact(path, dir, installedAt)) {
                 inTheWay.beforeChange(path);
             }
         });
@@ -99,6 +101,18 @@ final class RootFolder {
     /** Sets aside what the next generation must not get: shipped files that the app changed, and code that it wrote. */
     void setAsideChangesAndCode(SetAsideFiles aside) throws IOException {
         setAsideChanges(aside, ShippedIndex.NONE);
+        setAsideCode(aside);
+    }
+
+    /** The same for a generation that may yet start again. */
+    void holdChangesAndSetAsideCode(SetAsideFiles aside) throws IOException {
+        HeldChanges held = new HeldChanges(this);
+        held.setAside(aside);
+        takeChanges(held::take, ShippedIndex.NONE);
+        setAsideCode(aside);
+    }
+
+    private void setAsideCode(SetAsideFiles aside) throws IOException {
         for (Path path : tree().code().filter(path -> !shipped.hasFile(path)).toList()) {
             aside.take(dir, path, "the app wrote it, and code is not carried on");
         }
@@ -120,9 +134,18 @@ final class RootFolder {
         }
     }
 
+    /** The record gets its name after the last shipped file has. */
+    private long installedAt() throws IOException {
+        return Files.exists(shippedRecord) ? FileStamp.of(shippedRecord).ctime() : 0;
+    }
+
     void deleteRecords() throws IOException {
         Files.deleteIfExists(shippedRecord);
         Files.deleteIfExists(beside("incoming"));
+    }
+
+    private void setAsideChanges(SetAsideFiles aside, ShippedIndex incoming) throws IOException {
+        takeChanges(path -> aside.take(dir, Path.of(path), SetAsideFiles.CHANGED), incoming);
     }
 
     /**
@@ -130,17 +153,18 @@ final class RootFolder {
      *
      * @param incoming a version whose files may have replaced some of these, and which are then left alone
      */
-    private void setAsideChanges(SetAsideFiles aside, ShippedIndex incoming) throws IOException {
+    private void takeChanges(ShippedFiles.ChangeListener taker, ShippedIndex incoming) throws IOException {
         NavigableMap<String, ShippedFiles.Shipped> intact =
                 new TreeMap<>(shipped.files().byPath());
+        long installedAt = installedAt();
         for (String path : shipped.files().byPath().keySet()) {
             Path parent = Path.of(path).getParent();
             boolean exists = (parent == null || intact.containsKey(parent + "/"))
                     && Files.exists(dir.resolve(path), NOFOLLOW_LINKS);
-            if (!exists || !shipped.isIntact(path, dir)) {
+            if (!exists || !shipped.isIntact(path, dir, installedAt)) {
                 intact.remove(path);
-                if (exists && !incoming.isIntact(path, dir)) {
-                    aside.take(dir, Path.of(path), "the app changed this shipped file");
+                if (exists && !incoming.isIntact(path, dir, installedAt)) {
+                    taker.beforeChange(path);
                 }
             }
         }

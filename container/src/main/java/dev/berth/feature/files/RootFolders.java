@@ -1,5 +1,7 @@
 package dev.berth.feature.files;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import dev.berth.core.config.DurableFiles;
 import dev.berth.core.watch.Folders;
 import dev.berth.core.watch.Listing;
@@ -10,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.function.Uncheck;
 
@@ -72,12 +75,28 @@ final class RootFolders {
             Files.createDirectory(main.dir);
         }
         reset(main, aside);
+        new HeldChanges(main).setAside(aside);
         Format1Roots.migrate(folder, main.dir, aside);
         for (RootFolder other : roots) {
             reset(other, aside);
             Folders.discard(mergeIntoMain(other, aside));
         }
         Files.deleteIfExists(main.beside("linked"));
+        restoreLinks();
+    }
+
+    /** A kill may have come after a root was taken away and before its link was made. Its records show its name. */
+    private void restoreLinks() throws IOException {
+        for (String name : Listing.names(folder)) {
+            Matcher stem = NAME.matcher(name);
+            if (stem.lookingAt() && name.matches(NAME + "(\\.shipped|\\.linked)?")) {
+                for (Path each : List.of(folder.resolve(FIRST), folder.resolve(stem.group()))) {
+                    if (!Files.exists(each, NOFOLLOW_LINKS)) {
+                        linkToMain(new RootFolder(each));
+                    }
+                }
+            }
+        }
     }
 
     /** Takes the version out of a root, and puts back the app's files that it displaced. */
@@ -100,10 +119,14 @@ final class RootFolders {
     /** Returns the root's content for deletion. */
     Path replaceByLink(RootFolder root) throws IOException {
         Path rest = Files.move(root.dir, temporary());
+        linkToMain(root);
+        return rest;
+    }
+
+    private void linkToMain(RootFolder root) throws IOException {
         Files.createSymbolicLink(root.dir, main.dir.getFileName());
         root.deleteRecords();
         Files.deleteIfExists(root.beside("linked"));
-        return rest;
     }
 
     /** The links that Berth makes point to a sibling. Any other was made by a user, and counts as a folder. */

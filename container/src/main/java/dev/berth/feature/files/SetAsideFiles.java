@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One occasion on which an app's files are set aside under {@code data/}. Closing it logs where they went. */
 final class SetAsideFiles implements AutoCloseable {
+    static final String CHANGED = "the app changed this shipped file";
     static final String NOW_SHIPPED = "the app made it, and the new version has a file of that name";
     private static final int NAMED = 10;
 

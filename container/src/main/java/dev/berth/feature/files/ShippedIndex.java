@@ -42,8 +42,12 @@ record ShippedIndex(ShippedFiles files) {
         RecordFile.writeDurably(file, rows);
     }
 
-    /** Whether what lies at this path is a folder where one belongs, or a shipped file that the app has not changed. */
-    boolean isIntact(String path, Path root) throws IOException {
+    /**
+     * Whether what lies at this path is a folder where one belongs, or a shipped file that the app has not changed.
+     *
+     * @param installedAt a later ctime shows a change that has kept the mtime, as a copy of another shipped file may
+     */
+    boolean isIntact(String path, Path root, long installedAt) throws IOException {
         Path file = root.resolve(path);
         FileStamp stamp = FileStamp.of(file, NOFOLLOW_LINKS);
         if (AppLayout.isFolder(path)) {
@@ -52,7 +56,7 @@ record ShippedIndex(ShippedFiles files) {
         Shipped shipped = files.byPath().get(path);
         return shipped != null
                 && stamp.isFile()
-                && (stamp.mtime() == SECONDS.toNanos(shipped.seconds())
+                && ((stamp.mtime() == SECONDS.toNanos(shipped.seconds()) && stamp.ctime() <= installedAt)
                         || Sha256.of(file).equals(shipped.digest()));
     }
 

@@ -10,6 +10,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -208,5 +209,72 @@ class StopFirstIT {
         assertThat(first.join()).isEqualTo("true");
         berth.awaitLog("late#3 starts after late#2 stops, since that was denied a file lock", "late#3 serving");
         assertThat(berth.text("/late/use")).isEqualTo("true");
+    }
+
+    @Test
+    void aClashWithARetainedLoaderRestartsAGenerationOnlyOnce(@TempDir Path home) throws Exception {
+        TestApp keeper = new TestApp().source("package lib; public class Keeper { public static Object kept; }");
+        String lock = """
+                try {
+                    var lock = new FileOutputStream("kept.lock").getChannel().lock();
+                    lib.Keeper.kept = new Object[] {this, lock};
+                } catch (java.nio.channels.OverlappingFileLockException optional) {
+                }""";
+        try (Berth own = new Berth(home).lib("keeper.jar", keeper)) {
+            own.drop("shop", TestApp.version("v1").against(keeper).onStart(lock))
+                    .start();
+            own.drop("shop", TestApp.version("v2").against(keeper).onStart(lock));
+            own.awaitLog("shop#1 retained");
+
+            own.drop("shop", TestApp.version("v3").against(keeper).onStart(lock));
+            own.awaitText("/shop/version", "v3");
+
+            own.await(() -> assertThat(own.cli("status").out()).doesNotContain("pending"));
+            assertThat(own.log()).doesNotContain("shop#6");
+        }
+    }
+
+    @Test
+    void anAppThatBeginsToTransformItsClassesStartsAgainWithNonePreloaded() throws Exception {
+        String transform = """
+                getClass().getClassLoader().getClass()
+                        .getMethod("addTransformer", java.lang.instrument.ClassFileTransformer.class)
+                        .invoke(getClass().getClassLoader(), new java.lang.instrument.ClassFileTransformer() {});""";
+        berth.appSettings("weaver", "stop-first=true");
+
+        redeploysWithNoFailedRequest(
+                "weaver", TestApp.version("v1"), TestApp.version("v2").onStart(transform));
+
+        berth.awaitLog("weaver#3 serving");
+    }
+
+    @Test
+    void aStartThatIgnoresItsInterruptDoesNotDelayThePreviousSnapshot(@TempDir Path home) throws Exception {
+        try (Berth own = new Berth(home).settings("stop-time=30m")) {
+            own.appSettings("shop", "stop-first=true", "start-time=5s")
+                    .drop("shop", TestApp.version("v1"))
+                    .start();
+
+            own.drop("shop", TestApp.version("v2").onStart("new java.util.concurrent.CompletableFuture<>().join();"));
+
+            own.awaitLog("shop#2 refused; shop#3 serves the previous snapshot. It did not start within 5 s.");
+        }
+    }
+
+    @Test
+    void aJarsFileSystemThatTheAppLeftOpenShowsTheNewJar() throws Exception {
+        String read = """
+                var uri = getClass().getResource("/note.txt").toURI();
+                try {
+                    java.nio.file.FileSystems.newFileSystem(uri, Map.of());
+                } catch (java.nio.file.FileSystemAlreadyExistsException open) {
+                }
+                out.print(Files.readString(Path.of(uri)));""";
+        berth.appSettings("zip", "stop-first=true");
+        for (String version : List.of("v1", "v2")) {
+            TestApp notes = new TestApp().file("note.txt", version);
+            berth.drop("zip", new TestApp().servlet("Note", "/note", read).lib("notes.jar", notes));
+            berth.awaitText("/zip/note", version);
+        }
     }
 }

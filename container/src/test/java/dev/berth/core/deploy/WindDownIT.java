@@ -13,6 +13,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.net.http.WebSocket;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
@@ -148,5 +149,31 @@ class WindDownIT {
                 <response-character-encoding>UTF-8</response-character-encoding>
                 <security-role><role-name>admin</role-name></security-role>"""));
         berth.awaitText("/checked/version", "v3");
+    }
+
+    @Test
+    void quickRequestsGoOnBesideOneSlowRequestAfterAnotherWithTheSameUrl() throws Exception {
+        Gate first = new Gate(berth);
+        Gate second = new Gate(berth);
+        String rpc = "if (\"1\".equals(request.getHeader(\"Slow\"))) {" + first.code() + "}"
+                + "if (\"2\".equals(request.getHeader(\"Slow\"))) {" + second.code() + "}";
+        berth.drop("rpc", claiming("v1").servlet("Rpc", "/rpc", rpc)).awaitText("/rpc/version", "v1");
+        HttpRequest.Builder slow = HttpRequest.newBuilder(URI.create(berth.url("/rpc/rpc")));
+        var one = CLIENT.sendAsync(slow.setHeader("Slow", "1").build(), BodyHandlers.discarding());
+        first.awaitReached();
+
+        try (Load load = new Load(berth, "/rpc/rpc", 2)) {
+            berth.drop("rpc", claiming("v2").servlet("Rpc", "/rpc", ""));
+            berth.awaitLog("rpc#1 keeps serving while it waits");
+            var two = CLIENT.sendAsync(slow.setHeader("Slow", "2").build(), BodyHandlers.discarding());
+            second.awaitReached();
+            first.open();
+            berth.await(
+                    () -> assertThat(berth.log().split("rpc#1 keeps serving")).hasSize(3));
+            load.awaitMore();
+            second.open();
+            berth.awaitText("/rpc/version", "v2");
+            assertThat(List.of(one.join(), two.join())).allMatch(each -> each.statusCode() == 200);
+        }
     }
 }

@@ -93,6 +93,10 @@ class ClaimsIT {
                         "property",
                         "System.setProperty(\"shop.mode\", \"live\");",
                         "has set the system property shop.mode"),
+                arguments(
+                        "program",
+                        "context.setAttribute(\"a\", new ProcessBuilder(\"cat\").start());",
+                        "runs the program cat"),
                 arguments("zone", "TimeZone.setDefault(TimeZone.getDefault());", "has set the default TimeZone"),
                 arguments(
                         "root",
@@ -115,6 +119,13 @@ class ClaimsIT {
                         "delayed",
                         "java.util.concurrent.CompletableFuture.delayedExecutor(1, " + SECONDS + ").execute(() -> {});",
                         "runs the job app.OnStart"),
+                arguments(
+                        "wrapped",
+                        "java.util.concurrent.CompletableFuture.runAsync(() -> {}, java.util.concurrent.CompletableFuture.delayedExecutor(1, "
+                                + SECONDS + "));",
+                        "runs the job app.OnStart"),
+                arguments("found", "Files.createDirectories(Path.of(\"deploy\"));", "has created deploy"),
+                arguments("mkdirs", "new File(\"deploy\").mkdirs();", "has created deploy"),
                 arguments("loop", """
                         var running = new java.util.concurrent.CountDownLatch(1);
                         new Thread(() -> {
@@ -216,6 +227,34 @@ class ClaimsIT {
                 running.await();""";
 
         assertStopsFirst("virtual", version -> noting("virtual", version, start), "runs app.OnStart in ");
+    }
+
+    @Test
+    void soIsAJobInAJarWhateverItsName() throws Exception {
+        TestApp jobs = new TestApp()
+                .source("package com.acme; public class CartExpiry implements Runnable { public void run() {} }");
+        String start = POOL + ".scheduleAtFixedRate(new com.acme.CartExpiry(), 1, 1, " + SECONDS + ");";
+
+        assertStopsFirst(
+                "jar",
+                version -> noting("jar", version, start).lib("jobs.jar", jobs),
+                "runs the job com.acme.CartExpiry");
+    }
+
+    @Test
+    void aNativeLibraryOfLibIsAClaimOnlyWhenLibChanges(@TempDir Path home) throws Exception {
+        TestApp library = new TestApp()
+                .source("package lib; public class Native { static { System.load(\"%s\"); } }"
+                        .formatted(berth.home.resolve("native.so")));
+        TestApp app = new TestApp().against(library).onStart("new lib.Native();");
+        try (Berth own = new Berth(home).lib("native.jar", library).drop("shop", app)) {
+            own.start().drop("shop", app.file("changed.txt", ""));
+            own.awaitLog("shop#2 starts beside shop#1", "shop#2 serving");
+
+            own.lib("other.jar", new TestApp().file("a", ""));
+
+            own.awaitLog("shop#3 starts after shop#2 stops, since that runs on a lib/ that has loaded");
+        }
     }
 
     @Test

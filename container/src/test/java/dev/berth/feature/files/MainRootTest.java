@@ -98,6 +98,25 @@ class MainRootTest extends OpenRoots {
     }
 
     @Test
+    void aVersionThatIsBroughtBackFindsTheShippedFilesAsItHadChangedThem() throws Exception {
+        Root old = serve(shop("v1"));
+        write(old, "WEB-INF/app.conf", "changed");
+        Root refused = follow(old, shop("v2"));
+        assertThat(refused.dir().resolve("WEB-INF/app.conf")).hasContent("shipped");
+
+        refused.close();
+        Root again = serve(shop("v1"));
+
+        assertThat(again.dir().resolve("WEB-INF/app.conf")).hasContent("changed");
+        assertThat(aside()).isEmpty();
+
+        Root next = follow(again, shop("v3"));
+        next.beforeSwitch();
+        assertThat(next.dir().resolve("WEB-INF/app.conf")).hasContent("shipped");
+        assertThat(aside()).containsExactly("app.conf: changed");
+    }
+
+    @Test
     void theNewFilesOfARefusedVersionStayWhereItHasChangedOthersToo() throws Exception {
         Root old = serve(shop("v1"));
         write(old, "index/segments_1", "first");
