@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.berth</groupId>
     <artifactId>berth-parent</artifactId>
-    <version>0.3.0</version>
+    <version>0.4.0</version>
   </parent>
   <artifactId>container</artifactId>
 
@@ -212,6 +212,18 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.apache.tomcat</groupId>
+      <artifactId>tomcat-juli</artifactId>
+      <version>11.0.27</version>
+    </dependency>
+    <dependency>
+      <!-- The compiler must be able to read the annotations on the PostgreSQL driver's classes. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
       <version>7.1.0</version>
@@ -322,6 +334,13 @@
                   <artifact>org.eclipse.jetty:jetty-jndi</artifact>
                   <excludes>
                     <exclude>jndi.properties</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- The JSP engine has its own copy of these. -->
+                  <artifact>org.apache.tomcat:tomcat-juli</artifact>
+                  <excludes>
+                    <exclude>org/apache/juli/logging/**</exclude>
                   </excludes>
                 </filter>
                 <filter>

@@ -8,6 +8,7 @@ import dev.berth.feature.health.HealthFeature;
 import dev.berth.feature.javax.JavaxFeature;
 import dev.berth.feature.jsp.JspFeature;
 import dev.berth.feature.leaks.LeaksFeature;
+import dev.berth.feature.logging.LoggingFeature;
 import dev.berth.feature.login.LoginFeature;
 import dev.berth.feature.naming.NamingFeature;
 import dev.berth.feature.network.NetworkFeature;
@@ -25,6 +26,7 @@ public final class Features {
                 new JavaxFeature(),
                 new ClaimsFeature(),
                 new FilesFeature(),
+                new LoggingFeature(),
                 new NamingFeature(),
                 new WebSocketFeature(),
                 new JspFeature(),

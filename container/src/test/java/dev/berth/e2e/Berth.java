@@ -179,6 +179,11 @@ public final class Berth implements AutoCloseable {
         return process.pid();
     }
 
+    /** Waits for the process to end by itself. */
+    public int exitStatus() {
+        return process.onExit().join().exitValue();
+    }
+
     public String url(String path) {
         return "http://127.0.0.1:" + port + path;
     }

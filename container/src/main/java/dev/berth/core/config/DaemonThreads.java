@@ -3,15 +3,30 @@ package dev.berth.core.config;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.locks.LockSupport;
 
 /** Berth's own threads. They inherit no thread-local and no context class loader, since either could leak an app. */
 public final class DaemonThreads {
+    private static final long PATIENCE_NANOS = 30_000_000_000L;
+
     private DaemonThreads() {}
 
+    /** Waits where the heap or the system has no room for a thread, since others wait for what the task does. */
     public static Thread start(String name, Runnable task) {
-        Thread thread = create(name, task);
-        thread.start();
-        return thread;
+        long began = System.nanoTime();
+        while (true) {
+            try {
+                Thread thread = create(name, task);
+                thread.start();
+                return thread;
+            } catch (OutOfMemoryError e) {
+                if (System.nanoTime() - began > PATIENCE_NANOS) {
+                    Faults.giveUp("it has been unable to start a thread for half a minute");
+                    throw e;
+                }
+                LockSupport.parkNanos(100_000_000);
+            }
+        }
     }
 
     public static ThreadFactory named(String name) {

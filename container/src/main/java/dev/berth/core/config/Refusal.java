@@ -16,6 +16,7 @@ public class Refusal extends Exception {
 
     /** For a bug in Berth, or an Error such as a full heap. This logs the stack trace, which the refusal cannot keep. */
     public static Refusal ofFault(Throwable fault) {
+        Faults.check(fault);
         Log.error("a deployment failed inside Berth", fault);
         return new Refusal("Berth itself failed: " + fault + ".", "See its log.");
     }

@@ -14,20 +14,23 @@ public final class Settings {
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{env:([^}]*)}");
 
     private final Map<String, String> values;
+    private final Map<String, String> asWritten;
 
-    private Settings(Map<String, String> values) {
+    private Settings(Map<String, String> values, Map<String, String> asWritten) {
         this.values = Map.copyOf(values);
+        this.asWritten = Map.copyOf(asWritten);
     }
 
     public static Settings defaults() {
-        return new Settings(Map.of());
+        return new Settings(Map.of(), Map.of());
     }
 
     /** Flags win over {@code BERTH_*} variables, which win over {@code conf/berth.properties}. */
     public static Settings ofServer(
             Home home, List<Setting<?>> known, Map<String, String> flags, Map<String, String> environment)
             throws Refusal {
-        Map<String, String> values = fromFile(home.settings(), known, environment);
+        Settings file = ofFile(home.settings(), known, environment);
+        Map<String, String> values = new TreeMap<>(file.values);
         for (Setting<?> setting : known) {
             String variable = environment.get(variableOf(setting.key()));
             if (variable != null) {
@@ -38,11 +41,16 @@ public final class Settings {
                 values.put(setting.key(), checked(setting, flag, "--" + setting.key()));
             }
         }
-        return new Settings(values);
+        return new Settings(values, file.asWritten);
     }
 
     public static Settings ofApp(Home home, String app, List<Setting<?>> known) throws Refusal {
-        return new Settings(fromFile(home.appSettings(app), known, System.getenv()));
+        return ofFile(home.appSettings(app), known, System.getenv());
+    }
+
+    /** The keys and values of its file, with no variable expanded. */
+    public Map<String, String> asWritten() {
+        return asWritten;
     }
 
     /** {@code BERTH_ADMIN_PORT} for {@code admin-port}. */
@@ -69,10 +77,10 @@ public final class Settings {
         return values.equals(other.values);
     }
 
-    private static Map<String, String> fromFile(Path file, List<Setting<?>> known, Map<String, String> environment)
-            throws Refusal {
+    public static Settings ofFile(Path file, List<Setting<?>> known, Map<String, String> environment) throws Refusal {
         Map<String, String> values = new TreeMap<>();
-        for (Map.Entry<String, String> entry : SettingsFile.read(file).entrySet()) {
+        Map<String, String> asWritten = SettingsFile.read(file);
+        for (Map.Entry<String, String> entry : asWritten.entrySet()) {
             String key = entry.getKey();
             String where = key + " in " + file;
             Setting<?> setting = known.stream()
@@ -81,7 +89,7 @@ public final class Settings {
                     .orElseThrow(() -> new Refusal(where + " is no setting.", suggestion(key, known)));
             values.put(key, checked(setting, expand(entry.getValue(), where, environment), where));
         }
-        return values;
+        return new Settings(values, asWritten);
     }
 
     private static String expand(String value, String where, Map<String, String> environment) throws Refusal {

@@ -3,11 +3,13 @@ package dev.berth.core.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
@@ -32,6 +34,19 @@ public final class SettingsFile {
         } catch (IllegalArgumentException e) {
             throw new Refusal(file + " is ambiguous: " + e.getMessage(), "Mend the file.");
         }
+    }
+
+    /** Replaces the file in one step. */
+    public static void write(Path file, Map<String, String> values) throws IOException {
+        Properties properties = new Properties();
+        properties.putAll(values);
+        Path temporary = file.resolveSibling(file.getFileName() + ".tmp");
+        try (OutputStream out = Files.newOutputStream(temporary)) {
+            if (!values.isEmpty()) {
+                properties.store(out, null);
+            }
+        }
+        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     /** A text file of {@code conf/}: UTF-8, or what its byte-order mark says. */

@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +30,14 @@ final class App {
     private final Versions versions;
     private final Redeployer redeployer;
     private final EventLog log;
+    private final AtomicInteger supersedingJobs = new AtomicInteger();
     private volatile AppState state = AppState.NEW;
 
     /** The generation that the latest restart after a clash left serving. */
     private @Nullable String restarted;
+
+    /** Whether the latest start that was tried for a drop was cancelled. Only jobs of the queue use it. */
+    private boolean dropWasCancelled;
 
     App(
             String name,
@@ -121,14 +127,43 @@ final class App {
         return status();
     }
 
+    /** Queues a job that replaces or removes the drop, and waits for it. A start that is under way is cancelled. */
+    void callSuperseding(CommandQueue.Job job) throws Refusal {
+        supersedingJobs.incrementAndGet();
+        queue.call(() -> {
+            supersedingJobs.decrementAndGet();
+            try {
+                job.run();
+                dropWasCancelled = false;
+            } catch (Refusal refusal) {
+                if (dropWasCancelled) {
+                    submit(Command.DROP_CHANGED);
+                }
+                throw refusal;
+            }
+        });
+    }
+
+    boolean serves() {
+        return state.serving() != null;
+    }
+
     /** Only a job of the queue may call this. It throws the first refusal, even if a fall-back then serves. */
     void run(AppState from, Command command, @Nullable Path upload) throws Refusal {
         List<Refusal> refusals = new ArrayList<>();
+        dropWasCancelled &= command != Command.DROP_CHANGED;
         for (Step step : Policy.decide(name, from, command)) {
             try {
                 if (take(step, from.drop(), upload)) {
                     break;
                 }
+            } catch (StartWatch.Cancelled cancelled) {
+                if (command == Command.ENVIRONMENT_CHANGED) {
+                    // If the newer drop is refused, what serves must still move to the new lib/ or settings.
+                    submit(command);
+                }
+                dropWasCancelled |= command == Command.DROP_CHANGED;
+                throw cancelled;
             } catch (Refusal refusal) {
                 refusals.add(refusal);
             }
@@ -150,7 +185,7 @@ final class App {
     /** Starts no more generations, and completes once those that there are have drained and stopped. */
     CompletableFuture<Void> shutDown() {
         update(AppState::withStopping);
-        generations.stopStarting();
+        generations.shutdown.complete(null);
         return queue.add(() -> {
                     generations.refuseRequests();
                     generations.retireServing();
@@ -188,7 +223,9 @@ final class App {
             if (version == null || effect == Effect.SKIP) {
                 return false;
             }
-            apply(effect, step.source(), version);
+            BooleanSupplier superseded = () -> step.source().isNewVersion()
+                    && (supersedingJobs.get() > 0 || state.drop().supersedes(drop));
+            apply(effect, step.source(), version, superseded);
             return true;
         } catch (Refusal refusal) {
             throw refused(step, servedBefore, refusal);
@@ -197,12 +234,12 @@ final class App {
         }
     }
 
-    private void apply(Effect effect, Step.Source source, Version version) throws Refusal {
+    private void apply(Effect effect, Step.Source source, Version version, BooleanSupplier superseded) throws Refusal {
         if (effect != Effect.NOTHING && source.isNewVersion()) {
             version.snapshot().notes().forEach(note -> Log.info(name + ": " + note));
         }
         if (effect == Effect.REPLACE) {
-            redeployer.replace(state.serving(), version);
+            redeployer.replace(state.serving(), version, superseded);
         } else if (effect == Effect.SHOW_PAGES) {
             generations.showPages(version.snapshot());
         }
@@ -214,13 +251,23 @@ final class App {
             versions.saveRollback(version);
         } else if (source == Step.Source.LAST_GOOD) {
             Log.warn(generations.servingName() + " is the last good snapshot, and serves in place of the drop");
+        } else if (source == Step.Source.LAST_GOOD_SETTINGS) {
+            Log.warn(generations.servingName() + " serves with its last good settings, in place of the settings file");
         }
     }
 
     private Refusal refused(Step.Serve step, @Nullable String servedBefore, Refusal refusal) {
-        if (step.source() == Step.Source.LAST_GOOD) {
-            Log.warn(name + "'s last good snapshot does not start either. "
-                    + refusal.problem().what());
+        if (refusal instanceof FailedStart start && start.isCancelled()) {
+            Log.info(name + "#" + start.generation + " is cancelled, since a newer change has come");
+            noteServing(state.serving(), state.refused());
+            return start.reason;
+        }
+        if (step.source().isFallBack()) {
+            Refused first = state.refused();
+            if (first == null || !first.problem().equals(refusal.problem())) {
+                Log.warn(name + "'s last good snapshot does not start either. "
+                        + refusal.problem().what());
+            }
             return refusal;
         }
         Problem problem = log.refused(name, servedBefore, generations.servingName(), refusal);

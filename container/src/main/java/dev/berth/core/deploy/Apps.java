@@ -38,11 +38,8 @@ final class Apps implements Watcher.Listener {
         return app;
     }
 
-    List<AppStatus> status() {
-        return apps.values().stream()
-                .filter(app -> app.state().deployed())
-                .map(App::status)
-                .toList();
+    List<App> deployed() {
+        return apps.values().stream().filter(app -> app.state().deployed()).toList();
     }
 
     /** Undeployed apps too, since they may still drain. */

@@ -140,7 +140,8 @@ public final class Container implements AutoCloseable {
     /** Begins to watch and to serve. */
     public void start() {
         // The watcher goes first, so that the first request finds every app's route.
-        List<App> found = watcher.start().stream().map(apps::named).toList();
+        List<App> found =
+                watcher.start(store.appsWithHistory()).stream().map(apps::named).toList();
         web.start();
         var unused = CompletableFuture.allOf(
                         found.stream().map(app -> app.settled).toArray(CompletableFuture<?>[]::new))
@@ -156,9 +157,19 @@ public final class Container implements AutoCloseable {
         return web.port().uri().resolve("/");
     }
 
-    /** True from when the drops found at start have settled until shutdown begins. */
+    /** True from when the drops found at start have settled until shutdown begins, unless none of them serves. */
     public boolean ready() {
-        return settled.isDone() && !closing;
+        List<App> all = apps.deployed();
+        return settled.isDone() && !closing && (all.isEmpty() || all.stream().anyMatch(App::serves));
+    }
+
+    public boolean ready(String app) {
+        return !closing && apps.deployed().stream().anyMatch(each -> each.name.equals(app) && each.serves());
+    }
+
+    /** See {@link Port#answers}. */
+    public boolean answers() {
+        return web.port().answers();
     }
 
     public void awaitReady() {
@@ -175,7 +186,7 @@ public final class Container implements AutoCloseable {
     }
 
     public List<AppStatus> apps() {
-        return apps.status();
+        return apps.deployed().stream().map(App::status).toList();
     }
 
     /** The shared loaders that have not unloaded, each with its generations. */

@@ -30,7 +30,7 @@ final class DropCommands {
         Path staged = folder.stage(source);
         try {
             List<Path> setAside = new ArrayList<>();
-            app.queue.call(() -> setAside.addAll(serveThenInstall(app, staged)));
+            app.callSuperseding(() -> setAside.addAll(serveThenInstall(app, staged)));
             return new Deployed(app.status(), setAside);
         } finally {
             folder.discard(staged);
@@ -70,7 +70,7 @@ final class DropCommands {
 
     void undeploy(App app) throws Refusal {
         folder.checkWritable();
-        app.queue.call(() -> {
+        app.callSuperseding(() -> {
             if (app.state().stopping()) {
                 throw new Refusal(Policy.STOPPING);
             }

@@ -1,6 +1,7 @@
 package dev.berth.core.deploy;
 
 import dev.berth.core.config.Problem;
+import dev.berth.core.snapshot.AppLayout;
 import dev.berth.core.watch.Drop;
 import org.jspecify.annotations.Nullable;
 
@@ -33,5 +34,13 @@ record DropReport(
 
     boolean isComplete() {
         return status == Status.WAR || status == Status.DIRECTORY;
+    }
+
+    /** Whether this makes a start of the earlier drop pointless. Edited pages can be shown once it serves. */
+    boolean supersedes(DropReport earlier) {
+        if (drop == null || earlier.drop == null) {
+            return status != earlier.status && (isComplete() || status == Status.ABSENT);
+        }
+        return drop.differencesFrom(earlier.drop).anyMatch(path -> path.isEmpty() || !AppLayout.isPage(path));
     }
 }

@@ -63,6 +63,11 @@ final class EventLog {
                 && (refusal instanceof StartFailure || refusal instanceof TimedCall.Overdue)) {
             action += " If it cannot run beside itself, " + stopFirst(app);
         }
+        if (thrown instanceof FailedStart start && start.clash != null && !start.overlapped) {
+            action = "It was denied " + start.clash
+                    + ", although no other generation runs. Another program may have that,"
+                    + " or a retired generation that 'berth leaks' shows, which only a restart of Berth ends.";
+        }
         if (refusal instanceof StartFailure failure) {
             action += trace(app, failure);
         }

@@ -26,4 +26,8 @@ final class FailedStart extends Refusal {
         this.clash = clash;
         this.overlapped = overlapped;
     }
+
+    boolean isCancelled() {
+        return reason instanceof StartWatch.Cancelled;
+    }
 }

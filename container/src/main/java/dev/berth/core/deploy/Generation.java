@@ -43,7 +43,6 @@ final class Generation {
     private final Route route;
     private final WebServer web;
     private final RequestGate gate;
-    private final TimedCall start;
     private volatile String snapshotId;
     private volatile @Nullable Instant servingSince;
     private volatile boolean preloaded;
@@ -80,7 +79,6 @@ final class Generation {
             handler = each.wrap(handler);
         }
         gate = new RequestGate(handler, request -> hooks.stream().anyMatch(each -> each.keeps(request)));
-        start = new TimedCall(loader.getName(), "start", this::startAndCheck);
     }
 
     /** Does as much of the start as runs none of the app's code, while another generation still serves. */
@@ -94,7 +92,7 @@ final class Generation {
     }
 
     /** Starts the app, and returns once it is fit to serve. */
-    void start() throws Refusal {
+    void start(TimedCall.Watch watch) throws Refusal {
         try {
             if (!root.staged().equals(root.dir())) {
                 root.install();
@@ -103,7 +101,7 @@ final class Generation {
         } catch (IOException e) {
             throw SnapshotStore.failure("The files of " + name(), e);
         }
-        start.run(settings.get(DeploySettings.START_TIME));
+        new TimedCall(name(), "start", this::startAndCheck).run(settings.get(DeploySettings.START_TIME), watch);
     }
 
     /** Whether the app has added a class transformer, which the classes that were preloaded have escaped. */
@@ -149,11 +147,6 @@ final class Generation {
         for (Hooks each : hooks) {
             each.afterStart(gate::handle);
         }
-    }
-
-    /** Any thread may call this. It does nothing once the start has ended. */
-    void abandonStart() {
-        start.abandon();
     }
 
     /** The switch: from now on new requests come here. */

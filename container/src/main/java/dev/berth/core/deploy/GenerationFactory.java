@@ -90,10 +90,19 @@ record GenerationFactory(
         undo.push(withStopTime(name, afterStop::unwind));
         undo.push(() -> {
             // The stop must wait for a start that was given up, and that may never end.
-            Duration limit = webApp.context().isStarting() ? HUNG_START_TIME : server.get(DeploySettings.STOP_TIME);
-            new TimedCall(name, "stop", webApp::stop).run(limit);
+            boolean hung = webApp.context().isStarting();
+            try {
+                new TimedCall(name, "stop", webApp::stop)
+                        .run(hung ? HUNG_START_TIME : server.get(DeploySettings.STOP_TIME));
+            } catch (TimedCall.Overdue overdue) {
+                throw hung
+                        ? new Refusal(
+                                "Its start still hangs, and keeps any port or lock that it has taken.",
+                                "If a later version needs those, restart Berth.")
+                        : overdue;
+            }
         });
-        undo.push(withStopTime(name, afterDrain::unwind));
+        undo.push(afterDrain::unwind);
 
         List<Hooks> hooks = new ArrayList<>();
         var created = new NewGeneration(app, name, settings, root.dir(), stagedRoot, webApp.context(), claims);

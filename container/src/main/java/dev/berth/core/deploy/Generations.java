@@ -2,6 +2,7 @@ package dev.berth.core.deploy;
 
 import dev.berth.core.config.DaemonThreads;
 import dev.berth.core.config.Refusal;
+import dev.berth.core.engine.OutOfHeap;
 import dev.berth.core.routing.Route;
 import dev.berth.core.snapshot.Snapshot;
 import java.time.Duration;
@@ -13,7 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * unload must have no {@link Generation} of that loader in a local variable, since that would hold it.
  */
 final class Generations {
-    private static final int START_GRACE_SECONDS = 5;
-
     final Route route;
     final CompletableFuture<Void> shutdown = new CompletableFuture<>();
     private final String app;
@@ -52,7 +51,8 @@ final class Generations {
     }
 
     /** Prepares a generation, starts it and switches to it. The one that served until then retires. */
-    void startAndSwitch(Version version, boolean overlap, BeforeStart beforeStart) throws Refusal {
+    void startAndSwitch(Version version, boolean overlap, BooleanSupplier superseded, BeforeStart beforeStart)
+            throws Refusal {
         refuseIfShuttingDown();
         int number = ++lastNumber;
         UndoStack undo = new UndoStack(app + "#" + number);
@@ -67,13 +67,16 @@ final class Generations {
             beforeStart.run(next);
             began += System.nanoTime() - prepared;
             refuseIfShuttingDown();
-            next.start();
+            next.start(new StartWatch(shutdown::isDone, superseded));
             if (next.preloadedTooMuch()) {
                 claims.clashed("the chance to transform its classes");
                 throw new Refusal("It added a class transformer after its classes were preloaded.", "");
             }
             next.switchTo();
         } catch (Refusal | RuntimeException | Error thrown) {
+            if (thrown instanceof OutOfHeap) {
+                claims.heldUntilUnloaded();
+            }
             retire(number, undo);
             Refusal reason = thrown instanceof Refusal refusal ? refusal : Refusal.ofFault(thrown);
             throw new FailedStart(number, version, reason, claims.clash(), overlap);
@@ -150,13 +153,6 @@ final class Generations {
     /** What the serving generation was denied that an earlier one held. */
     Optional<String> servingClash() {
         return Optional.ofNullable(serving).map(now -> now.claims.clash());
-    }
-
-    /** For the shutdown. A start that is under way gets a few more seconds. */
-    void stopStarting() {
-        shutdown.complete(null);
-        CompletableFuture.delayedExecutor(START_GRACE_SECONDS, TimeUnit.SECONDS, Runnable::run)
-                .execute(() -> running.values().forEach(Generation::abandonStart));
     }
 
     private void refuseIfShuttingDown() throws Refusal {

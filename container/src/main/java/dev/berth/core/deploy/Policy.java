@@ -14,6 +14,7 @@ import dev.berth.core.deploy.Step.Refuse;
 import dev.berth.core.deploy.Step.Serve;
 import dev.berth.core.deploy.Step.Undeploy;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The only code that chooses what an app serves. It reads no file and changes nothing. {@link #decide} says what to
@@ -22,7 +23,8 @@ import java.util.List;
 final class Policy {
     static final Problem STOPPING = new Problem("Berth is stopping.", "");
 
-    private static final Step SERVE_LAST_GOOD = new Serve(LAST_GOOD, IF_UNTRIED);
+    private static final List<Step> FALL_BACKS =
+            List.of(new Serve(LAST_GOOD, IF_UNTRIED), new Serve(Step.Source.LAST_GOOD_SETTINGS, IF_UNTRIED));
     private static final Step KEEP_SERVING = new Serve(SERVING, IF_UNTRIED);
 
     enum Effect {
@@ -53,12 +55,12 @@ final class Policy {
             case ENVIRONMENT_CHANGED -> {
                 // A refused drop may have been waiting for this. If it still fails, the serving snapshot moves over.
                 if (drop.isComplete()) {
-                    yield List.of(new Serve(DROP, IF_UNTRIED), serves ? KEEP_SERVING : SERVE_LAST_GOOD);
+                    Step serveDrop = new Serve(DROP, IF_UNTRIED);
+                    yield serves ? List.of(serveDrop, KEEP_SERVING) : orLastGood(state, serveDrop);
                 }
                 yield serves ? List.of(KEEP_SERVING) : List.of();
             }
-            case ARRIVAL_OVERDUE ->
-                drop.status() == DropReport.Status.ARRIVING && !serves ? List.of(SERVE_LAST_GOOD) : List.of();
+            case ARRIVAL_OVERDUE -> drop.status() == DropReport.Status.ARRIVING && !serves ? FALL_BACKS : List.of();
             case CLASHED -> serves ? List.of(new Serve(SERVING, ALWAYS)) : List.of();
             case DEPLOY -> orLastGood(state, new Serve(UPLOAD, ALWAYS));
             case RELOAD ->
@@ -93,7 +95,9 @@ final class Policy {
 
     /** An app that serves goes on doing so after a refusal. Any other falls back. */
     private static List<Step> orLastGood(AppState state, Step step) {
-        return state.serving() == null ? List.of(step, SERVE_LAST_GOOD) : List.of(step);
+        return state.serving() == null
+                ? Stream.concat(Stream.of(step), FALL_BACKS.stream()).toList()
+                : List.of(step);
     }
 
     private static Step refuse(String what, String action) {

@@ -47,18 +47,20 @@ final class Redeployer {
      * overlap      prepare, start new, switch; the old one then drains and stops on its own thread
      * stop first   prepare, check, preload, let slow requests end, hold requests, stop old, start new, switch
      * </pre>
+     *
+     * @param superseded whether a newer change is waiting, for which the start is cancelled
      */
-    void replace(@Nullable Version previous, Version next) throws Refusal {
+    void replace(@Nullable Version previous, Version next, BooleanSupplier superseded) throws Refusal {
         awaitRoomInMetaspace();
         String reason = reasonToStopFirst(next);
         if (reason == null) {
             try {
                 announce("beside %s", isSetTo("false", next) ? "stop-first is false" : "that claims nothing");
                 awaitUnloadingIfNeeded();
-                generations.startAndSwitch(next, true, prepared -> {});
+                generations.startAndSwitch(next, true, superseded, prepared -> {});
                 return;
             } catch (FailedStart failed) {
-                if (failed.clash == null) {
+                if (failed.clash == null || failed.isCancelled()) {
                     throw failed;
                 }
                 Log.info(app + "#" + failed.generation + " cannot start yet. "
@@ -71,7 +73,7 @@ final class Redeployer {
         // The new version may fail on a change of lib/, so the previous one must be able to return to its own jars.
         SharedLoader kept = sharedLoaders.acquire((previous == null ? next : previous).sharedLoader());
         try {
-            startAlone(next);
+            startAlone(next, superseded);
         } catch (Refusal refusal) {
             if (previous != null && generations.servingName() == null && !generations.shutdown.isDone()) {
                 startAgain(previous);
@@ -112,13 +114,14 @@ final class Redeployer {
     }
 
     /** A clash is tried again once the other loaders have unloaded, which frees what they never closed. */
-    private void startAlone(Version version) throws Refusal {
+    private void startAlone(Version version, BooleanSupplier superseded) throws Refusal {
         for (int tries = 1; ; tries++) {
             try {
-                generations.startAndSwitch(version, false, prepared -> stopServing(prepared, version));
+                generations.startAndSwitch(
+                        version, false, superseded, prepared -> stopServing(prepared, version, superseded));
                 return;
             } catch (FailedStart failed) {
-                if (failed.clash == null || tries == TRIES_ALONE) {
+                if (failed.clash == null || failed.isCancelled() || tries == TRIES_ALONE) {
                     throw failed;
                 }
             }
@@ -127,10 +130,10 @@ final class Redeployer {
         }
     }
 
-    private void stopServing(Generation prepared, Version version) throws Refusal {
+    private void stopServing(Generation prepared, Version version, BooleanSupplier superseded) throws Refusal {
         if (generations.servingName() != null) {
             prepared.checkAndPreload(classesInUse());
-            windDown(version);
+            windDown(version, superseded);
             generations.retireServing();
         }
         generations.retired().join();
@@ -143,19 +146,20 @@ final class Redeployer {
         return loader.hasTransformer() ? List.of() : loader.classNames();
     }
 
-    private void windDown(Version next) throws Refusal {
+    private void windDown(Version next, BooleanSupplier superseded) throws Refusal {
         Duration drainTime = server.get(DeploySettings.DRAIN_TIME);
         Duration stopTime = server.get(DeploySettings.STOP_TIME);
+        BooleanSupplier cancelled = () -> generations.shutdown.isDone() || superseded.getAsBoolean();
         if (!Objects.requireNonNull(generations.serving())
-                .windDown(drainTime, longestHold(next), stopTime, generations.shutdown::isDone)) {
-            throw new Refusal(Policy.STOPPING);
+                .windDown(drainTime, longestHold(next), stopTime, cancelled)) {
+            throw generations.shutdown.isDone() ? new Refusal(Policy.STOPPING) : new StartWatch.Cancelled();
         }
     }
 
     private void startAgain(Version previous) {
         generations.retired().join();
         try {
-            startAlone(previous);
+            startAlone(previous, () -> false);
         } catch (Refusal refusal) {
             Log.warn(app + "'s previous snapshot did not start again. "
                     + refusal.problem().what());

@@ -20,7 +20,13 @@ sealed interface Step {
         EARLIER,
         SERVING,
         /** The snapshot that served last, perhaps before a restart. */
-        LAST_GOOD;
+        LAST_GOOD,
+        /** That snapshot with the settings that it served with, where today's differ. */
+        LAST_GOOD_SETTINGS;
+
+        boolean isFallBack() {
+            return this == LAST_GOOD || this == LAST_GOOD_SETTINGS;
+        }
 
         /** Whether serving this settles a refusal. A fall-back leaves the drop's problem on show. */
         boolean isNewVersion() {

@@ -1,5 +1,6 @@
 package dev.berth.core.deploy;
 
+import dev.berth.core.config.Faults;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
 import java.util.Deque;
@@ -27,12 +28,18 @@ final class UndoStack {
     void unwind() {
         for (Action action = actions.poll(); action != null; action = actions.poll()) {
             try {
-                action.run();
-            } catch (Refusal refusal) {
-                Log.warn(generation + " is retired all the same.", refusal.problem());
+                run(action);
             } catch (Throwable fault) {
-                Log.warn(generation + " was not cleared away in full: " + fault);
+                Faults.survive(fault);
             }
+        }
+    }
+
+    private void run(Action action) throws Exception {
+        try {
+            action.run();
+        } catch (Refusal refusal) {
+            Log.warn(generation + " is retired all the same.", refusal.problem());
         }
     }
 }

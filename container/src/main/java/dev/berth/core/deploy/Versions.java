@@ -7,6 +7,7 @@ import dev.berth.core.config.Settings;
 import dev.berth.core.snapshot.Snapshot;
 import dev.berth.core.snapshot.SnapshotStore;
 import dev.berth.core.watch.Drop;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -43,6 +44,7 @@ final class Versions {
             case EARLIER ->
                 serving == null ? null : earlierThan(serving, state.drop().drop());
             case LAST_GOOD -> ofHistory(store.lastGood(app), 0, null);
+            case LAST_GOOD_SETTINGS -> withLastGoodSettings();
         };
     }
 
@@ -58,6 +60,7 @@ final class Versions {
     /** Makes this version the last good one. */
     void addToHistory(Version serving) {
         store.served(app, serving.snapshot());
+        store.keepSettings(app, serving.settings().asWritten());
     }
 
     void forgetHistory() {
@@ -107,6 +110,24 @@ final class Versions {
             }
             return serving.copy(serving.settings(), shared.currentName());
         }
+    }
+
+    private @Nullable Version withLastGoodSettings() throws Refusal {
+        Path file = store.lastGoodSettings(app);
+        if (!Files.exists(file)) {
+            return null;
+        }
+        Settings kept = Settings.ofFile(file, knownSettings, System.getenv());
+        try {
+            if (kept.sameAs(settings())) {
+                return null;
+            }
+        } catch (Refusal broken) {
+            // That is what they were kept for.
+        }
+        return store.lastGood(app)
+                .map(snapshot -> version(snapshot, kept, 0, null))
+                .orElse(null);
     }
 
     private @Nullable Version earlierThan(Version serving, @Nullable Drop drop) throws Refusal {

@@ -65,7 +65,7 @@ public final class AppRequest extends ServletContextRequest {
     private boolean sendsEvents() {
         String type = getServletApiResponse().getContentType();
         return type == null
-                ? getState().isSuspended() && EVENT_STREAM.equals(getHeaders().get(HttpHeader.ACCEPT))
+                ? isAsync() && EVENT_STREAM.equals(getHeaders().get(HttpHeader.ACCEPT))
                 : type.startsWith(EVENT_STREAM);
     }
 
@@ -86,7 +86,7 @@ public final class AppRequest extends ServletContextRequest {
     void end() {
         HttpServletResponse response = getServletApiResponse();
         boolean events = sendsEvents();
-        if (!getState().isSuspended()) {
+        if (!isAsync()) {
             if (events && response.isCommitted()) {
                 getHttpOutput().complete(Callback.NOOP);
             }

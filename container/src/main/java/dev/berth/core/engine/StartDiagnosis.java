@@ -4,6 +4,7 @@ import dev.berth.core.config.Problem;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.loading.AppLoader;
 import dev.berth.core.loading.ClassVersion;
+import dev.berth.core.loading.ExitError;
 import dev.berth.core.loading.Origin;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +44,9 @@ final class StartDiagnosis {
                 ? ""
                 : " in " + frame.getClassName() + "." + frame.getMethodName() + " (" + frame.getFileName() + ":"
                         + frame.getLineNumber() + ")";
+        if (root instanceof ExitError) {
+            return new Problem("Its start failed" + where + ": " + root.getMessage() + ".", ExitError.ADVICE);
+        }
         return new Problem(
                 "Its start failed" + where + ": " + outerMessage(root) + sentence(root.toString()),
                 "Mend that, and drop it again.");

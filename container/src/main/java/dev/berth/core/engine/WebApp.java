@@ -1,7 +1,9 @@
 package dev.berth.core.engine;
 
 import dev.berth.core.config.Log;
+import dev.berth.core.config.Refusal;
 import dev.berth.core.loading.AppLoader;
+import dev.berth.core.verdict.Heap;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileSystemNotFoundException;
@@ -41,7 +43,7 @@ public final class WebApp {
         }
     }
 
-    public void start() throws StartFailure {
+    public void start() throws Refusal {
         started = true;
         try {
             // Only as a managed bean do its HTTP sessions expire, and does an id die when it is changed.
@@ -53,7 +55,9 @@ public final class WebApp {
                 context.getMimeTypes().addInferred("text/html", "utf-8");
             }
         } catch (Throwable thrown) {
-            throw StartFailure.of(thrown, loader);
+            // This comes before all that needs the heap, such as loading a class.
+            Heap.releaseReserve();
+            throw OutOfHeap.caused(thrown) ? new OutOfHeap() : StartFailure.of(thrown, loader);
         }
     }
 
@@ -74,12 +78,14 @@ public final class WebApp {
 
     /** Ends what is still open, and stops the app. Call it also where the start failed or never began. */
     public void stop() {
+        // Otherwise the server's own stop would wait for ever for an app that hangs in its start or stop.
+        if (server.contains(context)) {
+            server.unmanage(context);
+        }
         try (startup) {
-
             endStreams();
             var unused = Graceful.shutdown(context);
             context.stop();
-
         } catch (Throwable thrown) {
             Log.warn(loader + " failed while it stopped: " + thrown);
         }

@@ -4,6 +4,7 @@ import dev.berth.core.config.Home;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Setting;
 import dev.berth.core.config.Settings;
+import dev.berth.core.loading.ExitError;
 import dev.berth.core.routing.Port;
 import dev.berth.core.routing.WebServer;
 import dev.berth.core.snapshot.Draft;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Something that the container runs without. An instance serves one container, and its constructor does no work, since
@@ -57,6 +59,9 @@ public interface Feature {
     default Optional<LeakDetector> leakDetector(Settings settings) {
         return Optional.empty();
     }
+
+    /** For {@code berth run}, in place of {@link #open}: its program gets an error where it would end the JVM. */
+    default void interceptExit(Consumer<ExitError> listener) {}
 
     /** Is called once, when every app has stopped and while the home is still locked. */
     default void close() {}

@@ -51,7 +51,7 @@ public interface Hooks {
         return false;
     }
 
-    /** No request is left, and the app is about to stop. */
+    /** No request is left, and the app is about to stop. This has no time limit, and must set its own for the app's code. */
     default void afterDrain() {}
 
     /** The app has stopped, and its loader is still open. */

@@ -2,6 +2,7 @@ package dev.berth.core.extension;
 
 import dev.berth.core.config.Settings;
 import dev.berth.core.engine.AppContext;
+import dev.berth.core.loading.AppLoader;
 import java.nio.file.Path;
 
 /**
@@ -18,4 +19,8 @@ public record NewGeneration(
         Path root,
         Path staged,
         AppContext context,
-        ClaimListener claims) {}
+        ClaimListener claims) {
+    public AppLoader loader() {
+        return (AppLoader) context.getClassLoader();
+    }
+}

@@ -14,6 +14,7 @@ public final class AppLoader extends BerthLoader {
     }
 
     private final Map<Path, String> digests;
+    private final OwnCode ownCode;
     private final SharedLoader shared;
     private final List<BerthLoader> searchOrder;
 
@@ -33,6 +34,7 @@ public final class AppLoader extends BerthLoader {
             Settings server) {
         super(name, classPath, new ClassPath(classPath, digests, staged), shared, server);
         this.digests = digests;
+        this.ownCode = new OwnCode(classPath.get(0));
         this.shared = shared;
         this.searchOrder = parentFirst ? List.of(shared, this) : List.of(this, shared);
     }
@@ -53,6 +55,10 @@ public final class AppLoader extends BerthLoader {
         try (ClassPath staged = own) {
             own = new ClassPath(classPath(), digests, UnaryOperator.identity());
         }
+    }
+
+    public OwnCode ownCode() {
+        return ownCode;
     }
 
     public SharedLoader shared() {

@@ -26,6 +26,7 @@ public final class Port {
 
     private final HttpConfiguration http = new HttpConfiguration();
     private final ServerConnector connector;
+    private final SelectorCheck selectors;
     private final InetAddress address;
     private final String hostKey;
     private final String portKey;
@@ -39,7 +40,14 @@ public final class Port {
         http.setSendServerVersion(false);
         http.setRequestHeaderSize(settings.get(MAX_HEADER_SIZE));
         http.setMaxResponseHeaderSize(Math.max(http.getRequestHeaderSize(), 64 * 1024));
-        connector = new ServerConnector(server, 1, -1, new HttpConnectionFactory(http));
+        connector = new ServerConnector(server, 1, -1, new HttpConnectionFactory(http)) {
+            /** Jetty's own handling needs the heap, and its failure would end the thread that accepts. */
+            @Override
+            protected boolean handleAcceptFailure(Throwable failure) {
+                return failure instanceof OutOfMemoryError ? isRunning() : super.handleAcceptFailure(failure);
+            }
+        };
+        selectors = new SelectorCheck(connector);
         connector.setHost(address.getHostAddress());
         connector.setPort(settings.get(port));
         connector.setAcceptQueueSize(ACCEPT_QUEUE);
@@ -80,6 +88,11 @@ public final class Port {
     public URI uri() {
         String host = HostPort.normalizeHost(connector.getHost());
         return URI.create((isSecure() ? "https" : "http") + "://" + host + ":" + connector.getLocalPort());
+    }
+
+    /** Call this at intervals once the port has started. Where it says no, a repair is under way. */
+    public boolean answers() {
+        return selectors.allAnswer();
     }
 
     public boolean isSecure() {

@@ -34,7 +34,7 @@ public final class AppLayout {
     }
 
     /** Whether an edit of this path can show without a new generation. */
-    static boolean isPage(String path) {
+    public static boolean isPage(String path) {
         return isFolder(path) || isJsp(path) || !FileNames.isPrivate(path);
     }
 }

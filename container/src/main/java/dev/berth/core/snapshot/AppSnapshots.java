@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
+import dev.berth.core.config.SettingsFile;
 import dev.berth.core.config.Sha256;
 import dev.berth.core.watch.FileNames;
 import dev.berth.core.watch.Folders;
@@ -23,6 +24,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One app's snapshots under {@code work/}: those in use, and the history of those that have served. */
 final class AppSnapshots {
@@ -39,6 +41,7 @@ final class AppSnapshots {
     private final List<String> history = new ArrayList<>();
     private final Map<String, String> pin = new LinkedHashMap<>();
     private final AtomicBoolean pruneIsDue = new AtomicBoolean();
+    private @Nullable Map<String, String> keptSettings;
     private boolean loaded;
 
     AppSnapshots(Path folder, int keep, Consumer<Runnable> scheduler) {
@@ -101,6 +104,21 @@ final class AppSnapshots {
         }
     }
 
+    boolean hasHistory() {
+        return Files.exists(folder.resolve("history"));
+    }
+
+    Path settingsFile() {
+        return folder.resolve("settings.properties");
+    }
+
+    synchronized void keepSettings(Map<String, String> asWritten) throws IOException {
+        if (!asWritten.equals(keptSettings) || !Files.exists(settingsFile())) {
+            SettingsFile.write(settingsFile(), asWritten);
+            keptSettings = asWritten;
+        }
+    }
+
     /** The newest snapshot that has served and is still whole, other than the given one. */
     synchronized Optional<Snapshot> newestExcept(String otherId) throws IOException {
         load();
@@ -136,6 +154,7 @@ final class AppSnapshots {
         unpin();
         history.clear();
         Files.deleteIfExists(folder.resolve("history"));
+        Files.deleteIfExists(settingsFile());
         pruneLater();
     }
 

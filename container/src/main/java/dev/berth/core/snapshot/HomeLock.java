@@ -7,6 +7,7 @@ import dev.berth.core.config.DurableFiles;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
+import dev.berth.core.watch.Folders;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -43,10 +44,17 @@ final class HomeLock {
             lock.release();
             throw e;
         }
-        // Either may be read-only, or a link to what is not mounted yet; the watcher copes with their absence.
-        home.deploy().toFile().mkdir();
-        home.lib().toFile().mkdir();
+        makeUnlessItHadContent(home.deploy(), home.work().resolve("apps"));
+        makeUnlessItHadContent(home.lib(), home.work().resolve("lib"));
         return lock;
+    }
+
+    /** An empty folder in place of one that is not mounted yet would read as the removal of all that was in it. */
+    private static void makeUnlessItHadContent(Path folder, Path copies) {
+        if (!Folders.hasContent(copies)) {
+            // The home may be read-only. The watcher copes with the absence.
+            folder.toFile().mkdir();
+        }
     }
 
     void release() {

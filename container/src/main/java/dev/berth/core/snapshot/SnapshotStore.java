@@ -94,6 +94,10 @@ public final class SnapshotStore implements AutoCloseable {
 
     public LibCopy takeLib() throws Refusal {
         LibCopy libraries = new LibCopy(scratchPath("lib"));
+        if (!Files.exists(home.lib()) && Folders.hasContent(home.work().resolve("lib"))) {
+            throw new Refusal(
+                    home.lib() + " is missing.", "Put it back. To do without its jars, make it an empty folder.");
+        }
         List<Problem> problems = libraries.copy(home.lib());
         if (!problems.isEmpty()) {
             libraries.close();
@@ -130,6 +134,22 @@ public final class SnapshotStore implements AutoCloseable {
     /** Makes an open snapshot the app's last good one. Call it after the switch. */
     public void served(String app, Snapshot snapshot) {
         update(app, snapshots -> snapshots.served(snapshot));
+    }
+
+    /** The apps that have served before, and have not been undeployed. */
+    public List<String> appsWithHistory() {
+        return apps.keySet().stream()
+                .filter(app -> snapshotsOf(app).hasHistory())
+                .toList();
+    }
+
+    /** Keeps the settings with which the app serves, for a launch at which its settings file is broken. */
+    public void keepSettings(String app, Map<String, String> asWritten) {
+        update(app, snapshots -> snapshots.keepSettings(asWritten));
+    }
+
+    public Path lastGoodSettings(String app) {
+        return snapshotsOf(app).settingsFile();
     }
 
     public Optional<Snapshot> lastGood(String app) {
@@ -182,9 +202,11 @@ public final class SnapshotStore implements AutoCloseable {
         Folders.discard(home.work().resolve("run"));
         Files.createDirectories(home.work().resolve("run"));
         List<String> stored = Listing.names(Files.createDirectories(home.work().resolve("apps")));
-        if (Files.isReadable(home.deploy())) {
+        try {
             Set<String> dropped = new DropFolder(home).apps();
             stored.stream().filter(app -> !dropped.contains(app)).forEach(this::forget);
+        } catch (IOException reportedByTheWatcher) {
+            // Nothing shows that an app was undeployed.
         }
         stored.forEach(app -> snapshotsOf(app).pruneLater());
     }

@@ -88,7 +88,8 @@ final class GarbageCollection {
                 .mapToLong(MemoryUsage::getCommitted)
                 .sum();
         long size = youngSize / 14 + (1 << 20);
-        return new byte[size > MOST_BALLAST ? 0 : (int) (size / BALLAST_PIECE)][BALLAST_PIECE];
+        return new byte[size > Math.min(MOST_BALLAST, Heap.free() / 4) ? 0 : (int) (size / BALLAST_PIECE)]
+                [BALLAST_PIECE];
     }
 
     private long pauses() {

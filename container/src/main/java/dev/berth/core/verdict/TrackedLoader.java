@@ -9,6 +9,7 @@ import java.net.URLClassLoader;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One class loader, from its making to its verdict. Once the loader is closed, this holds it only weakly. */
@@ -32,7 +33,7 @@ public final class TrackedLoader {
     private volatile State state = State.STARTING;
     private volatile Verdict verdict = Verdict.PENDING;
     private volatile Chain chain = Chain.NONE;
-    private volatile List<AppliedCure> cures = List.of();
+    private volatile Supplier<List<AppliedCure>> cures = List::of;
 
     TrackedLoader(
             String app,
@@ -69,8 +70,8 @@ public final class TrackedLoader {
         this.state = state;
     }
 
-    /** All that cures have done for this loader so far. */
-    public void setCures(List<AppliedCure> cures) {
+    /** The supplier gives all that cures have achieved for this loader so far, and must not hold the loader. */
+    public void setCures(Supplier<List<AppliedCure>> cures) {
         this.cures = cures;
     }
 
@@ -116,7 +117,7 @@ public final class TrackedLoader {
                 generation,
                 now,
                 classes(),
-                cures,
+                cures.get(),
                 shown.holder(),
                 shown.lines(),
                 shown.culprit(),

@@ -1,7 +1,7 @@
 package dev.berth.core.verdict;
 
 import dev.berth.core.config.DaemonThreads;
-import dev.berth.core.config.Log;
+import dev.berth.core.config.Faults;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,7 +63,7 @@ final class VerdictLoop {
     synchronized void watch(TrackedLoader loader, long since) {
         watched.add(new Watch(loader, since));
         if (thread == null && !closed) {
-            thread = DaemonThreads.start("berth-verdicts", this::run);
+            thread = DaemonThreads.start("berth-verdicts", Faults.restarting(this::run));
         }
         // The thread waits on the queue, so an empty reference wakes it.
         new WeakReference<ClassLoader>(null, collected).enqueue();
@@ -90,9 +89,6 @@ final class VerdictLoop {
                 }
             } catch (InterruptedException e) {
                 return;
-            } catch (RuntimeException | Error e) {
-                Log.warn("a round of verdicts failed, and will be tried again: " + e);
-                LockSupport.parkNanos(verdictTime.toNanos());
             }
         }
     }

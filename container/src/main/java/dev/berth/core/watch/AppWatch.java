@@ -171,18 +171,27 @@ final class AppWatch {
                 ? debouncer.isUnchangedFor(times.vanish())
                 : winner.kind() == Kind.WAR || debouncer.isQuiet();
         if (problem.isEmpty() && complete) {
+            // The listener comes first, so that a drop is reported again if it fails.
+            listener.dropped(new Drop(winner, followLinks, debouncer.latest()));
             debouncer.markReported();
             reported = winner;
             known = true;
-            listener.dropped(new Drop(winner, followLinks, debouncer.latest()));
         } else if (problem.isPresent() && debouncer.isUnchangedFor(times.stall())) {
+            stall(problem.get());
             debouncer.markReported();
-            known = true;
-            listener.stalled(app, problem.get());
         } else if (!known) {
-            known = true;
             listener.arriving(app);
+            known = true;
         }
+    }
+
+    void stall(Problem problem) {
+        listener.stalled(app, problem);
+        known = true;
+    }
+
+    boolean isPending() {
+        return debouncer.isPending();
     }
 
     private Optional<Problem> findProblem(DeployEntry winner, List<DeployEntry> candidates) {
@@ -208,9 +217,9 @@ final class AppWatch {
 
     private void reportIfRemoved(List<DeployEntry> entries) {
         if (known && debouncer.isUnchangedFor(times.undeploy())) {
+            listener.removed(app);
             known = false;
             reported = null;
-            listener.removed(app);
         }
         if (!known) {
             debouncer.markReported();

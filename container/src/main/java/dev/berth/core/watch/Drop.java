@@ -1,6 +1,8 @@
 package dev.berth.core.watch;
 
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** One entry of {@code deploy/}, as it was when the watcher looked. */
 public final class Drop {
@@ -38,5 +40,16 @@ public final class Drop {
             listing.markOutdated();
         }
         return !listing.isOutdated();
+    }
+
+    /** The paths that differ in more than owners and permissions, as far as sizes and times show. A WAR's is empty. */
+    public Stream<String> differencesFrom(Drop other) {
+        Map<String, FileStamp> own = listing.entries();
+        Map<String, FileStamp> others = other.listing.entries();
+        return Stream.concat(own.keySet().stream(), others.keySet().stream()).filter(path -> {
+            FileStamp stamp = own.get(path);
+            FileStamp otherStamp = others.get(path);
+            return stamp == null || otherStamp == null || !stamp.looksLike(otherStamp);
+        });
     }
 }

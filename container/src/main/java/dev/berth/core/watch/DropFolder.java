@@ -78,6 +78,9 @@ public final class DropFolder {
 
     /** Refuses where {@link #install} and {@link #remove} could not work. */
     public void checkWritable() throws Refusal {
+        if (!Files.isDirectory(home.deploy())) {
+            throw new Refusal(home.deploy() + " is missing.", "Put it back.");
+        }
         if (!Files.isWritable(home.deploy())) {
             throw new Refusal(
                     home.deploy() + " is read-only.", "Change the drop at its source, or let Berth write there.");

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** What a file's name alone says about it. */
 public final class FileNames {
@@ -17,6 +18,9 @@ public final class FileNames {
             List.of("~", ".swp", ".swo", ".swx", ".tmp", "___", ":zone.identifier", ".bak", ".orig");
     private static final List<String> TRANSFER_ENDS = List.of(".part", ".partial", ".filepart", ".crdownload");
     private static final List<String> BACKUP_ENDS = List.of(".old", ".download");
+
+    /** As .env.docker does. The six characters that rsync adds are random letters and digits, of both cases. */
+    private static final Pattern ENDS_IN_A_WORD = Pattern.compile(".*\\.(?:[A-Z]?[a-z\\d]+|[A-Z\\d]+|[^.]*[-_][^.]*)");
 
     private FileNames() {}
 
@@ -36,6 +40,9 @@ public final class FileNames {
             boolean toolMade = name.startsWith(".#") || name.startsWith(".nfs");
             if (toolMade || !isPrivate(folder) || folder.equals("WEB-INF/lib/") || name.endsWith(".class")) {
                 return true;
+            }
+            if (ENDS_IN_A_WORD.matcher(name).matches() && !endsIn(name, TRANSFER_ENDS)) {
+                return isSystemFile(name) || endsIn(name, TEMPORARY_ENDS);
             }
         }
         return isTemporary(name);

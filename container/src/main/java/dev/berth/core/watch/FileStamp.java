@@ -42,6 +42,10 @@ public record FileStamp(int mode, long size, long mtime, long ctime, long device
         return new FileStamp(mode & TYPE, 0, 0, 0, device, inode);
     }
 
+    boolean looksLike(FileStamp other) {
+        return size == other.size && mtime == other.mtime && inode == other.inode;
+    }
+
     // A record's own equals and hashCode take tens of milliseconds to link, and these run while Berth starts.
     @Override
     public boolean equals(Object other) {

@@ -59,4 +59,9 @@ public final class Folders {
             Files.copy(from, to, COPY_ATTRIBUTES);
         }
     }
+
+    public static boolean hasContent(Path folder) {
+        String[] names = folder.toFile().list();
+        return names != null && names.length > 0;
+    }
 }

@@ -58,10 +58,8 @@ public final class Listing {
             for (Path path : children(folder)) {
                 String name = path.getFileName().toString();
                 listing.noteTransfer(path, name);
-                if (FileNames.endsIn(name, List.of(ending))
-                        && !FileNames.isIgnored(name)
-                        && Files.isRegularFile(path)) {
-                    listing.add(name, FileStamp.of(path));
+                if (FileNames.endsIn(name, List.of(ending)) && !FileNames.isIgnored(name)) {
+                    listing.addIfFile(path, name);
                 }
             }
         } catch (NoSuchFileException absent) {
@@ -160,6 +158,20 @@ public final class Listing {
         }
         // A folder's own times move with every ignored file that comes and goes in it.
         entries.put(path, stamp.isDirectory() ? stamp.identity() : stamp);
+    }
+
+    /** A file that cannot be looked at, or a link to what is not mounted, has not been removed. */
+    private void addIfFile(Path file, String name) {
+        try {
+            FileStamp stamp = FileStamp.of(file);
+            if (stamp.isFile()) {
+                add(name, stamp);
+            }
+        } catch (IOException e) {
+            if (!Files.notExists(file, NOFOLLOW_LINKS)) {
+                problem = unreadable(e);
+            }
+        }
     }
 
     private void noteTransfer(Path file, String name) {

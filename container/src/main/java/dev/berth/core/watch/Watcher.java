@@ -1,6 +1,7 @@
 package dev.berth.core.watch;
 
 import dev.berth.core.config.DaemonThreads;
+import dev.berth.core.config.Faults;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Problem;
@@ -52,7 +53,7 @@ public final class Watcher implements AutoCloseable {
     private final FileEvents events;
     private final FileEvents.Subscription deploy;
     private final SharedWatch shared;
-    private final Thread thread = DaemonThreads.named("berth-watcher").newThread(this::run);
+    private final Thread thread = DaemonThreads.named("berth-watcher").newThread(Faults.restarting(this::run));
     private final Map<String, AppWatch> apps = new HashMap<>();
     private final Set<String> paused = new HashSet<>();
     private final Set<String> woken = new HashSet<>();
@@ -74,11 +75,16 @@ public final class Watcher implements AutoCloseable {
     /**
      * Polls once on the caller's thread, and goes on watching.
      *
+     * @param earlier the apps that had a drop when Berth last ran
      * @return the apps that have a drop; the listener has heard of each as dropped, arriving or stalled
      */
-    public synchronized Set<String> start() {
+    public synchronized Set<String> start(List<String> earlier) {
         shared.start();
         scan();
+        if (!readable) {
+            Problem problem = new Problem(home.deploy() + " cannot be read.", "Put it back, or check its permissions.");
+            earlier.forEach(app -> watchOf(app).stall(problem));
+        }
         Set<String> found = new TreeSet<>();
         for (String app : new TreeSet<>(apps.keySet())) {
             if (poll(app, true)) {
@@ -113,19 +119,21 @@ public final class Watcher implements AutoCloseable {
     }
 
     private void run() {
-        long wait = 0;
-        while (wait >= 0) {
-            try {
+        try {
+            wakeUnfinished();
+            for (long wait = 0; wait >= 0; ) {
                 wait = step(events.await(wait));
                 // An upload sends an event for every block.
                 Thread.sleep(2);
-            } catch (InterruptedException | ClosedWatchServiceException ended) {
-                return;
-            } catch (RuntimeException | OutOfMemoryError e) {
-                Log.warn("Watching failed, and goes on: " + e);
-                wait = times.scan();
             }
+        } catch (InterruptedException | ClosedWatchServiceException ended) {
+            // Berth is stopping.
         }
+    }
+
+    /** A failure may have cut a poll short. */
+    private synchronized void wakeUnfinished() {
+        apps.values().stream().filter(AppWatch::isPending).forEach(AppWatch::wake);
     }
 
     /** Does the scan and the polls that are due, and returns the milliseconds until the next. */

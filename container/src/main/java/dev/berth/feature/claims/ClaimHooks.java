@@ -1,8 +1,10 @@
 package dev.berth.feature.claims;
 
+import dev.berth.core.config.Refusal;
 import dev.berth.core.engine.AppRequest;
 import dev.berth.core.extension.Hooks;
 import dev.berth.core.extension.NewGeneration;
+import dev.berth.core.loading.ExitError;
 import java.net.Authenticator;
 import java.net.CookieHandler;
 import java.net.ProxySelector;
@@ -11,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.eclipse.jetty.server.Request;
 
 /** Answers for one generation: with what was recorded, or else with what a look at the JVM shows now. */
 final class ClaimHooks implements Hooks {
@@ -28,6 +31,14 @@ final class ClaimHooks implements Hooks {
         this.recorder = recorder;
         this.claims = new GenerationClaims(generation);
         recorder.begin(loader, claims);
+    }
+
+    /** The app may have caught the error, or have got it on another thread. */
+    @Override
+    public void afterStart(Request.Handler app) throws Refusal {
+        if (claims.exit != null) {
+            throw new Refusal("Its start failed" + claims.exit + ".", ExitError.ADVICE);
+        }
     }
 
     @Override

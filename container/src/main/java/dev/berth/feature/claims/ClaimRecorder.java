@@ -58,6 +58,12 @@ final class ClaimRecorder {
         Optional.ofNullable(running.remove(loader)).ifPresent(GenerationClaims::markStopped);
     }
 
+    /** The running generation that this loader is, or is below. */
+    @Nullable
+    GenerationClaims ownerOf(ClassLoader loader) {
+        return Caller.ownerOf(loader, running);
+    }
+
     Optional<String> nativeLibraryOf(ClassLoader shared) {
         return Optional.ofNullable(nativeLibrariesOfLib.get(shared));
     }
@@ -189,7 +195,7 @@ final class ClaimRecorder {
                     claims.listener.clashed("a native library");
                 }
             }
-            case DEREGISTER_DRIVER -> {}
+            case DEREGISTER_DRIVER, EXIT, HALT -> {}
         }
     }
 

@@ -2,7 +2,7 @@ package dev.berth.feature.claims;
 
 import dev.berth.core.extension.ClaimListener;
 import dev.berth.core.extension.NewGeneration;
-import dev.berth.core.snapshot.AppLayout;
+import dev.berth.core.loading.OwnCode;
 import dev.berth.feature.claims.Claim.Kind;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
@@ -31,6 +31,9 @@ final class GenerationClaims {
     /** Those of its start. No thread group lists them. */
     final Set<Thread> virtualThreads = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
+    /** Where and how it last tried to end the JVM. */
+    volatile @Nullable String exit;
+
     private final WeakReference<ClassLoader> loader;
     private final Path temp;
     private final Map<Kind, List<Claim>> claims = new EnumMap<>(Kind.class);
@@ -39,7 +42,7 @@ final class GenerationClaims {
 
     GenerationClaims(NewGeneration generation) {
         this.app = generation.app();
-        this.ownCode = new OwnCode(generation.root().resolve(AppLayout.CLASSES));
+        this.ownCode = generation.loader().ownCode();
         this.listener = generation.claims();
         this.loader = new WeakReference<>(generation.context().getClassLoader());
         this.temp = generation.context().getTempDirectory().toPath();

@@ -2,7 +2,7 @@ package dev.berth.feature.claims;
 
 import java.util.List;
 
-/** The JDK's methods that show a claim. Each reports as it returns normally, except {@link #DEREGISTER_DRIVER}. */
+/** The JDK's methods that show a claim. Each reports as it returns normally, unless it {@link #reportsFirst}. */
 enum JdkHook {
     LOAD_LIBRARY("java/lang/Runtime.load0(", "java/lang/Runtime.loadLibrary0("),
     OPEN_STREAM("java/io/FileOutputStream.open("),
@@ -39,8 +39,9 @@ enum JdkHook {
     REGISTER_MBEAN("com/sun/jmx/interceptor/DefaultMBeanServerInterceptor.registerMBean("),
     REGISTER_DRIVER("java/sql/DriverManager.registerDriver(Ljava/sql/Driver;Ljava/sql/DriverAction;"),
 
-    /** It reports as it begins, and goes on with the listener's answer in place of its argument. */
     DEREGISTER_DRIVER("java/sql/DriverManager.deregisterDriver("),
+    EXIT("java/lang/Runtime.exit("),
+    HALT("java/lang/Runtime.halt("),
 
     NEW_VIRTUAL_THREAD(21, "java/lang/ThreadBuilders.newVirtualThread("),
     SCHEDULE_ON_FORK_JOIN(
@@ -64,5 +65,14 @@ enum JdkHook {
 
     JdkHook(int sinceJava, String... methods) {
         this.methods = Runtime.version().feature() < sinceJava ? List.of() : List.of(methods);
+    }
+
+    /** Whether it reports as it begins, and goes on with the listener's answer in place of its first argument. */
+    boolean reportsFirst() {
+        return this == DEREGISTER_DRIVER || endsJvm();
+    }
+
+    boolean endsJvm() {
+        return this == EXIT || this == HALT;
     }
 }

@@ -35,12 +35,13 @@ import org.objectweb.asm.commons.SimpleRemapper;
 final class JdkHooks {
     private static final String BRIDGE = "java/lang/BerthHooks";
     private static final String CALL = "(Ljava/lang/Object;ILjava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;";
+    private static final String CALL_BEFORE_END = "(Ljava/lang/Object;I)Ljava/lang/Object;";
     private static final List<JdkHook> HOOKS = List.of(JdkHook.values());
 
     private JdkHooks() {}
 
     /** @throws IllegalStateException where this JDK lacks one of the methods */
-    static void install(Function<JdkCall, @Nullable Object> listener)
+    static void install(Thread main, Function<JdkCall, @Nullable Object> listener)
             throws IOException, ReflectiveOperationException, UnmodifiableClassException {
         Map<String, JdkHook> byMethod = new HashMap<>();
         HOOKS.forEach(hook -> hook.methods.forEach(method -> byMethod.put(method, hook)));
@@ -62,7 +63,7 @@ final class JdkHooks {
         Agent.instrumentation().redefineClasses(definitions.toArray(ClassDefinition[]::new));
         BiFunction<Integer, @Nullable Object[], @Nullable Object> adapter = (hook, parts) -> listener.apply(new JdkCall(
                 HOOKS.get(hook), parts[0], parts[1], Arrays.asList((Object[]) Objects.requireNonNull(parts[2]))));
-        bridge.getMethod("listen", BiFunction.class).invoke(null, adapter);
+        bridge.getMethod("listen", BiFunction.class, Thread.class).invoke(null, adapter, main);
     }
 
     private static Class<?> defineBridge() throws IOException, IllegalAccessException {
@@ -122,10 +123,11 @@ final class JdkHooks {
         @Override
         public void visitCode() {
             super.visitCode();
-            if (hook == JdkHook.DEREGISTER_DRIVER) {
+            if (hook.reportsFirst()) {
                 emit.loadArg(0);
+                emit.valueOf(emit.getArgumentTypes()[0]);
                 callBridge();
-                emit.checkCast(emit.getArgumentTypes()[0]);
+                emit.unbox(emit.getArgumentTypes()[0]);
                 emit.storeArg(0);
             }
         }
@@ -133,7 +135,7 @@ final class JdkHooks {
         @Override
         public void visitInsn(int opcode) {
             boolean returns = opcode == Opcodes.RETURN || opcode == Opcodes.IRETURN || opcode == Opcodes.ARETURN;
-            if (returns && hook != JdkHook.DEREGISTER_DRIVER) {
+            if (returns && !hook.reportsFirst()) {
                 if (opcode == Opcodes.RETURN) {
                     emit.visitInsn(Opcodes.ACONST_NULL);
                 } else {
@@ -149,6 +151,10 @@ final class JdkHooks {
         /** The result is on the stack already. */
         private void callBridge() {
             emit.push(HOOKS.indexOf(hook));
+            if (hook.endsJvm()) {
+                emit.visitMethodInsn(Opcodes.INVOKESTATIC, BRIDGE, "callBeforeEnd", CALL_BEFORE_END, false);
+                return;
+            }
             if (Modifier.isStatic(emit.getAccess())) {
                 emit.visitInsn(Opcodes.ACONST_NULL);
             } else {

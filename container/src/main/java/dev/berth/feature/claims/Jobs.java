@@ -1,5 +1,6 @@
 package dev.berth.feature.claims;
 
+import dev.berth.core.loading.OwnCode;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -50,9 +50,9 @@ final class AppFiles {
         ShippedFiles shipped = ShippedFiles.of(snapshot, latest);
         boolean mainIsInUse = isInUse(roots.main());
         // The version that served last is being brought back, after its successor was refused.
-        boolean returns = !mainIsInUse && shipped.byPath().equals(latest.byPath());
+        boolean isBroughtBack = !mainIsInUse && shipped.byPath().equals(latest.byPath());
         GenerationRoot root =
-                new GenerationRoot(mainIsInUse && overlap ? roots.unused() : roots.main(), shipped, returns);
+                new GenerationRoot(mainIsInUse && overlap ? roots.unused() : roots.main(), shipped, isBroughtBack);
         open.add(root);
         try {
             shipped.stage(snapshot, root.staged, ShippedFiles.NONE);
@@ -103,7 +103,7 @@ final class AppFiles {
     private final class GenerationRoot implements Root {
         private final RootFolder root;
         private final ShippedFiles shipped;
-        private final boolean returns;
+        private final boolean isBroughtBack;
         private final Path staged = roots.temporary();
         private volatile boolean installed;
         private boolean hasServed;
@@ -113,8 +113,8 @@ final class AppFiles {
 
         private long startedAt;
 
-        GenerationRoot(RootFolder root, ShippedFiles shipped, boolean returns) {
-            this.returns = returns;
+        GenerationRoot(RootFolder root, ShippedFiles shipped, boolean isBroughtBack) {
+            this.isBroughtBack = isBroughtBack;
             this.root = root;
             this.shipped = shipped;
         }
@@ -151,7 +151,7 @@ final class AppFiles {
                 DurableFiles.createDirectories(displaced.resolveSibling(""));
                 DurableFiles.syncParent(Files.move(root.dir.resolve(path), displaced));
             });
-            if (returns) {
+            if (isBroughtBack) {
                 new HeldChanges(root).putBack();
             }
             atStart = root.tree();

@@ -14,7 +14,6 @@ import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Turns what a heap walk found into text. That names classes, fields and threads, and never shows a value. */
@@ -31,7 +30,7 @@ final class ChainBuilder {
                 .sorted(Comparator.comparing(Thread::getName))
                 .toList();
         if (!running.isEmpty()) {
-            return ofThreads(running);
+            return ofThreads(scope, running);
         }
         // A lasting chain is preferred to a shorter one that may end by itself, and a strong one to a soft one.
         return paths.stream()
@@ -50,7 +49,7 @@ final class ChainBuilder {
         return path.links().stream().anyMatch(link -> LoaderScope.isGuest(link.keeper()));
     }
 
-    private static Chain ofThreads(List<Thread> threads) {
+    private static Chain ofThreads(LoaderScope scope, List<Thread> threads) {
         List<String> lines = new ArrayList<>();
         List<List<String>> stacks = new ArrayList<>();
         for (Thread thread : threads) {
@@ -69,7 +68,7 @@ final class ChainBuilder {
                 Chain.Kind.LASTING,
                 lines,
                 "thread " + DisplayNames.quoted(threads.get(0)) + " will not end",
-                "Make the thread end when it is interrupted, and end it in contextDestroyed. Berth never kills a thread.");
+                Advice.forThread(scope, threads.get(0)));
     }
 
     private static List<String> stack(Thread thread) {
@@ -104,7 +103,11 @@ final class ChainBuilder {
                 ? "a thread-local of " + thread
                 : reference(culprit) + (thread.isEmpty() ? "" : ", under " + thread + ",");
         Chain.Kind kind = isLasting(path) ? Chain.Kind.LASTING : Chain.Kind.MAY_END;
-        return marked(kind, shortened(lines), holder + " holds it", advice(scope, culprit, local));
+        return marked(
+                kind,
+                shortened(lines),
+                holder + " holds it",
+                local ? Advice.FOR_THREAD_LOCAL : Advice.forLink(scope, culprit, path.end()));
     }
 
     /** The mark has kept the culprit's line through the shortening, and becomes an index. */
@@ -145,27 +148,6 @@ final class ChainBuilder {
                 .orElse(links.get(0));
     }
 
-    private static String advice(LoaderScope scope, Link culprit, boolean local) {
-        if (local) {
-            return "Call ThreadLocal.remove in a finally block, before the app's code leaves that thread.";
-        }
-        if (culprit.holder() instanceof Thread && Jdk.defines(culprit.keeper())) {
-            return "Stop that thread in contextDestroyed if it is the app's. If it is shared, start it outside the app's code.";
-        }
-        ClassLoader keeper = culprit.keeper().getClassLoader();
-        if (LoaderScope.isGuest(culprit.keeper())
-                && !HeapWalk.same(keeper, scope.loader().getParent())) {
-            return "That field is in " + Objects.requireNonNullElse(keeper.getName(), "another loader")
-                    + ", which got the object through lib/ or the JDK. Share only objects of their classes.";
-        }
-        if (LoaderScope.isGuest(culprit.keeper())) {
-            return "Take the app's object out of " + DisplayNames.of(culprit.keeper())
-                    + " in contextDestroyed, or move that library into WEB-INF/lib so that it goes with the app.";
-        }
-        return "Undo in contextDestroyed whatever handed the app's object to " + DisplayNames.of(culprit.keeper())
-                + ".";
-    }
-
     private static String reference(Link link) {
         FieldSlot slot = link.slot();
         if (slot != null) {
@@ -193,7 +175,8 @@ final class ChainBuilder {
         String reason = walk.capped()
                 ? "The walk stopped at its cap on time and memory, after " + Words.count(walk.size(), "object") + "."
                 : "The walk sees neither local variables nor references from native code.";
-        return Chain.missing(walk.paths(scope).isEmpty() ? Chain.Kind.NOT_FOUND : Chain.Kind.CUT, reason);
+        return Chain.missing(
+                walk.paths(scope).isEmpty() ? Chain.Kind.NOT_FOUND : Chain.Kind.CUT, reason + Advice.forDebugger());
     }
 
     /** Folds runs of equal lines, as a linked list gives, and leaves out the middle of what is still too long. */

@@ -46,7 +46,7 @@ final class HeapLeakDetector implements LeakDetector {
         if (loader != null) {
             CureRunner runner = runnerFor(retired, running);
             runner.apply(new LoaderScope(loader));
-            retired.setCures(runner.done());
+            retired.setCures(runner::done);
         }
     }
 
@@ -62,14 +62,12 @@ final class HeapLeakDetector implements LeakDetector {
         }
         List<Object> roots = new ArrayList<>(HeapWalk.classesOf(running.get()));
         roots.addAll(LiveThreads.all());
-        HeapWalk walk = new HeapWalk(targets.values(), any -> true, Integer.MAX_VALUE)
-                .from(roots)
-                .softly();
+        HeapWalk walk = new HeapWalk(targets.values(), any -> true).from(roots).softly();
         Map<TrackedLoader, Chain> chains = new HashMap<>();
         for (Map.Entry<TrackedLoader, LoaderScope> target : targets.entrySet()) {
             CureRunner runner = runnerFor(target.getKey(), running);
             List<ReferencePath> uncut = runner.cut(target.getValue(), walk);
-            target.getKey().setCures(runner.done());
+            target.getKey().setCures(runner::done);
             chains.put(target.getKey(), ChainBuilder.build(target.getValue(), uncut, walk));
         }
         return chains;

@@ -1,23 +1,44 @@
 package dev.berth.feature.sessions;
 
+import dev.berth.sessions.PlainObject;
 import dev.berth.sessions.SavedForm;
-import java.io.ByteArrayInputStream;
+import dev.berth.sessions.SharedReference;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectStreamClass;
+import java.io.ObjectStreamField;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link AttributeOutputStream} wrote, and resolves the app's classes with one generation's loader. */
-final class AttributeInputStream extends ObjectInputStream {
+final class AttributeInputStream extends ObjectInputStream implements PlainObject.Input {
     private static final Set<String> PRIMITIVES =
             Set.of("boolean", "byte", "char", "short", "int", "long", "float", "double", "void");
 
     private final ClassLoader appLoader;
+    private final LocalVersionsInput versions;
+    private final ChangedFields changedFields = new ChangedFields();
+    private final SharedObjects.@Nullable Reader shared;
 
-    AttributeInputStream(byte[] bytes, ClassLoader appLoader) throws IOException {
-        super(new ByteArrayInputStream(bytes));
+    AttributeInputStream(InputStream bytes, ClassLoader appLoader, SharedObjects.@Nullable Reader shared)
+            throws IOException {
+        this(new LocalVersionsInput(bytes, appLoader), appLoader, shared);
+    }
+
+    private AttributeInputStream(
+            LocalVersionsInput versions, ClassLoader appLoader, SharedObjects.@Nullable Reader shared)
+            throws IOException {
+        super(versions);
+        this.versions = versions;
+        this.shared = shared;
         this.appLoader = appLoader;
         enableResolveObject(true);
     }
@@ -31,13 +52,64 @@ final class AttributeInputStream extends ObjectInputStream {
     }
 
     @Override
+    public Object readPlain() throws IOException, ClassNotFoundException {
+        Class<?> type = load(readUTF(), appLoader);
+        try {
+            return type.isRecord() ? readRecord(type) : readInstance(type);
+        } catch (ClassNotFoundException e) {
+            throw e;
+        } catch (ReflectiveOperationException | IllegalArgumentException e) {
+            // Only after this kind of failure can the rest of the stream be read.
+            String why = e instanceof InvocationTargetException ? "it threw " + e.getCause() : e.getMessage();
+            throw new ClassNotFoundException(type.getName() + " has changed: " + why, e);
+        }
+    }
+
+    private Object readRecord(Class<?> type) throws IOException, ReflectiveOperationException {
+        Map<String, @Nullable Object> values = new HashMap<>();
+        for (int left = readInt(); left > 0; left--) {
+            values.put(readUTF(), readObject());
+        }
+        return ObjectFields.newRecord(type, values);
+    }
+
+    private Object readInstance(Class<?> type) throws IOException, ReflectiveOperationException {
+        Object instance = Internals.allocate(type);
+        Internals.resolveEarly(this, instance);
+        Map<String, Field> unset = ObjectFields.of(type);
+        for (int left = readInt(); left > 0; left--) {
+            Field field = unset.remove(readUTF());
+            Object value = readObject();
+            if (field != null) {
+                field.set(instance, value);
+            }
+        }
+        ObjectFields.initialize(instance, List.copyOf(unset.values()));
+        return instance;
+    }
+
+    @Override
+    protected ObjectStreamClass readClassDescriptor() throws IOException, ClassNotFoundException {
+        Class<?> local = versions.adoptLocalVersion();
+        ObjectStreamClass written = super.readClassDescriptor();
+        changedFields.note(written, local);
+        return written;
+    }
+
+    @Override
     protected Class<?> resolveClass(ObjectStreamClass written) throws IOException, ClassNotFoundException {
         ClassLoader loader = readBoolean() ? AttributeInputStream.class.getClassLoader() : appLoader;
         String name = written.getName();
-        Class<?> type = PRIMITIVES.contains(name) ? super.resolveClass(written) : load(name, loader);
-        if (hasChangedVersion(type, written)) {
-            // The JDK would throw InvalidClassException, after which the rest of the stream cannot be read.
-            throw new ClassNotFoundException(name + " has changed");
+        Class<?> type;
+        try {
+            type = PRIMITIVES.contains(name) ? super.resolveClass(written) : load(name, loader);
+        } catch (ClassNotFoundException missing) {
+            changedFields.noteMissing(written);
+            throw missing;
+        }
+        ObjectStreamClass local = ObjectStreamClass.lookup(type);
+        if (local != null && !type.isArray()) {
+            requireCompatible(local, written);
         }
         return type;
     }
@@ -53,17 +125,31 @@ final class AttributeInputStream extends ObjectInputStream {
     }
 
     @Override
-    protected @Nullable Object resolveObject(@Nullable Object object) {
+    protected @Nullable Object resolveObject(@Nullable Object object) throws IOException {
+        if (object instanceof SharedReference reference) {
+            return Objects.requireNonNull(shared).get(reference);
+        }
+        if (object != null) {
+            changedFields.initializeAdded(object);
+        }
         return object instanceof SavedForm form ? form.toFields() : object;
     }
 
-    /** Java serialisation does not compare the serialVersionUID of an array or a record. */
-    private static boolean hasChangedVersion(Class<?> type, ObjectStreamClass written) {
-        ObjectStreamClass local = ObjectStreamClass.lookup(type);
-        return local != null
-                && !type.isArray()
-                && !type.isRecord()
-                && local.getSerialVersionUID() != written.getSerialVersionUID();
+    /** The JDK would throw InvalidClassException, after which the rest of the stream cannot be read. */
+    private static void requireCompatible(ObjectStreamClass local, ObjectStreamClass written)
+            throws ClassNotFoundException {
+        if (!local.forClass().isRecord() && local.getSerialVersionUID() != written.getSerialVersionUID()) {
+            throw new ClassNotFoundException(local.getName() + " has changed its serialVersionUID");
+        }
+        for (ObjectStreamField field : local.getFields()) {
+            ObjectStreamField before = written.getField(field.getName());
+            if (before != null
+                    && (before.isPrimitive() || field.isPrimitive())
+                    && before.getTypeCode() != field.getTypeCode()) {
+                throw new ClassNotFoundException(
+                        local.getName() + " has changed the type of its field " + field.getName());
+            }
+        }
     }
 
     private static Class<?> load(String name, ClassLoader loader) throws ClassNotFoundException {

@@ -1,6 +1,7 @@
 package dev.berth.feature.sessions;
 
 import jakarta.servlet.SessionTrackingMode;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -32,9 +33,10 @@ abstract class BerthSessionHandler extends SessionHandler {
     private volatile @Nullable SlowRequests draining;
     private volatile boolean retired;
 
-    BerthSessionHandler(String name, WebAppContext context, SessionHandOver handOver) {
+    BerthSessionHandler(
+            String name, WebAppContext context, SessionHandOver handOver, @Nullable Duration attributeTime) {
         this.handOver = handOver;
-        codec = new SessionCodec(name, context);
+        codec = new SessionCodec(name, context, attributeTime);
         setHttpOnly(true);
         setSameSite(HttpCookie.SameSite.LAX);
         setMaxInactiveInterval((int) TimeUnit.MINUTES.toSeconds(30));
@@ -53,8 +55,14 @@ abstract class BerthSessionHandler extends SessionHandler {
      */
     abstract @Nullable LiveSession findAndAcquire(String id);
 
-    /** Called under the session's lock, just before it is removed from this generation's cache. */
-    abstract void beforeEviction(LiveSession session);
+    /** Removes a session that has been marked as leaving from this generation's cache. */
+    abstract void remove(LiveSession session, @Nullable SessionBatch batch);
+
+    /** Evicts every session, also one that a request still uses. */
+    abstract void evictAll();
+
+    /** This generation has stopped serving, and drains. */
+    void beforeDrain() {}
 
     abstract boolean needsSweeping();
 
@@ -79,7 +87,7 @@ abstract class BerthSessionHandler extends SessionHandler {
 
     final void retire() {
         retired = true;
-        sessions.keySet().forEach(id -> evict(id, true));
+        evictAll();
         unregister();
     }
 
@@ -105,7 +113,7 @@ abstract class BerthSessionHandler extends SessionHandler {
 
     /** Returns false if the session stays because a request is using it. */
     final boolean evictIfIdle(String id) {
-        return evict(id, false);
+        return evict(id, false, null);
     }
 
     final void requireNotRetired() {
@@ -117,7 +125,13 @@ abstract class BerthSessionHandler extends SessionHandler {
     /** Returns null if the session is not in this generation's cache. */
     final @Nullable LiveSession acquireCached(String id) {
         try {
-            return sessions.containsKey(id) ? (LiveSession) getSessionCache().get(id) : null;
+            LiveSession session =
+                    sessions.containsKey(id) ? (LiveSession) getSessionCache().get(id) : null;
+            if (session != null && session.leaving) {
+                session.endRequest();
+                return null;
+            }
+            return session;
         } catch (Exception e) {
             throw new IllegalStateException(e);
         }
@@ -135,7 +149,7 @@ abstract class BerthSessionHandler extends SessionHandler {
             throw new IllegalStateException(e);
         }
         if (retired) {
-            evict(session.getId(), true);
+            evict(session.getId(), true, null);
             requireNotRetired();
         }
         return session;
@@ -196,20 +210,29 @@ abstract class BerthSessionHandler extends SessionHandler {
         super.doStart();
     }
 
-    private boolean evict(String id, boolean evenIfBusy) {
+    final boolean evict(String id, boolean evenIfBusy, @Nullable SessionBatch batch) {
         if (sessions.get(id) instanceof LiveSession session) {
             try (AutoLock ignored = session.lock()) {
-                if (session.isResident() && !session.isInvalidOrInvalidating()) {
-                    if (session.getRequests() > 0 && !evenIfBusy) {
-                        return false;
-                    }
-                    beforeEviction(session);
-                    session.setResident(false);
-                    sessions.remove(session.getId(), session);
+                if (!session.isResident() || session.isInvalidOrInvalidating()) {
+                    return true;
                 }
+                if (session.getRequests() > 0 && !evenIfBusy) {
+                    return false;
+                }
+                session.leaving = true;
             }
+            remove(session, batch);
         }
         return true;
+    }
+
+    /** Returns whether the session is still valid. From now on it throws where old code uses it. */
+    final boolean detach(LiveSession session) {
+        try (AutoLock ignored = session.lock()) {
+            session.setResident(false);
+            sessions.remove(session.getId(), session);
+            return !session.isInvalidOrInvalidating();
+        }
     }
 
     final List<String> requestedIds(Request request) {

@@ -16,7 +16,7 @@ final class DatabaseSessionHandler extends BerthSessionHandler {
     private final SessionTable table;
 
     DatabaseSessionHandler(String name, WebAppContext context, SessionHandOver handOver, SessionTable table) {
-        super(name, context, handOver);
+        super(name, context, handOver, null);
         this.table = table;
     }
 
@@ -75,7 +75,14 @@ final class DatabaseSessionHandler extends BerthSessionHandler {
 
     /** Each request has saved its changes already. */
     @Override
-    void beforeEviction(LiveSession session) {}
+    void remove(LiveSession session, @Nullable SessionBatch batch) {
+        detach(session);
+    }
+
+    @Override
+    void evictAll() {
+        sessions.keySet().forEach(id -> evict(id, true, null));
+    }
 
     @Override
     boolean needsSweeping() {

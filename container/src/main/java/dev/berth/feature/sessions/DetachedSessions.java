@@ -3,26 +3,37 @@ package dev.berth.feature.sessions;
 import dev.berth.core.config.DurableFiles;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Words;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** An app's serialised sessions, which no generation has in its cache. While none serves, they are in a file. */
 final class DetachedSessions {
-    private static final String HEADER = "berth sessions 1";
+    private static final long MOST_BYTES_ON_HEAP = Runtime.getRuntime().maxMemory() / 32;
 
-    private final Map<String, SerializedSession> sessions = new ConcurrentHashMap<>();
+    private final Map<String, Entry> sessions = new ConcurrentHashMap<>();
+    private final AtomicLong bytesOnHeap = new AtomicLong();
     private final String app;
     private final Path file;
+    private WeakReference<@Nullable SpillFile> spillFile = new WeakReference<>(null);
     private boolean inMemory;
+
+    /** @param spilled where the attributes are, if not in the session */
+    private record Entry(SerializedSession session, SpillFile.@Nullable Place spilled)
+            implements IOSupplier<SerializedSession> {
+        @Override
+        public SerializedSession get() throws IOException {
+            return spilled == null ? session : session.with(spilled.read());
+        }
+    }
 
     DetachedSessions(String app, Path file) {
         this.app = app;
@@ -30,12 +41,28 @@ final class DetachedSessions {
     }
 
     void put(SerializedSession session) {
-        sessions.put(session.id(), session);
+        byte[] attributes = session.attributes();
+        SpillFile.Place place = bytesOnHeap.get() + attributes.length > MOST_BYTES_ON_HEAP ? spill(attributes) : null;
+        Entry entry = new Entry(place == null ? session : session.with(new byte[0]), place);
+        bytesOnHeap.addAndGet(entry.session().attributes().length);
+        sessions.put(session.id(), entry);
     }
 
     @Nullable
     SerializedSession take(String id) {
-        return sessions.remove(id);
+        Entry entry = sessions.get(id);
+        if (entry == null) {
+            return null;
+        }
+        try {
+            SerializedSession session = entry.get();
+            sessions.remove(id);
+            bytesOnHeap.addAndGet(-entry.session().attributes().length);
+            return session;
+        } catch (IOException e) {
+            Log.warn(app + " cannot read an HTTP session back from the disk: " + e);
+            throw new SessionUnavailable("Your session cannot be read.");
+        }
     }
 
     int size() {
@@ -44,6 +71,7 @@ final class DetachedSessions {
 
     List<String> expiredAt(long time) {
         return sessions.values().stream()
+                .map(Entry::session)
                 .filter(session -> session.isExpiredAt(time))
                 .map(SerializedSession::id)
                 .toList();
@@ -53,7 +81,7 @@ final class DetachedSessions {
     synchronized void restore() {
         try {
             if (!inMemory && Files.exists(file)) {
-                read();
+                SessionsFile.read(file, this::put);
             }
             deleteFile();
         } catch (IOException e) {
@@ -68,10 +96,11 @@ final class DetachedSessions {
             if (sessions.isEmpty()) {
                 deleteFile();
             } else {
-                write(List.copyOf(sessions.values()));
+                write();
             }
             if (last) {
                 sessions.clear();
+                bytesOnHeap.set(0);
                 inMemory = false;
             }
         } catch (IOException e) {
@@ -87,42 +116,26 @@ final class DetachedSessions {
         }
     }
 
-    private void write(List<SerializedSession> all) throws IOException {
-        Path temporary = DurableFiles.createDirectories(file.resolveSibling("")).resolve("sessions.new");
-        try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(temporary)))) {
-            out.writeUTF(HEADER);
-            out.writeInt(all.size());
-            for (SerializedSession session : all) {
-                out.writeUTF(session.id());
-                out.writeLong(session.created());
-                out.writeLong(session.accessed());
-                out.writeLong(session.lastAccessed());
-                out.writeLong(session.maxInactive());
-                out.writeLong(session.expiry());
-                SerializedAttributes.writeBlock(out, session.attributes());
-            }
-            out.flush();
-            DurableFiles.replace(temporary, file);
-        } finally {
-            Files.deleteIfExists(temporary);
-        }
+    private void write() throws IOException {
+        List<Entry> all = List.copyOf(sessions.values());
+        List<SharedObjects> shared = all.stream()
+                .flatMap(entry -> Stream.ofNullable(entry.session().shared()))
+                .distinct()
+                .toList();
+        SessionsFile.write(file, shared, all);
     }
 
-    private void read() throws IOException {
-        try (DataInputStream in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file)))) {
-            if (!in.readUTF().equals(HEADER)) {
-                throw new IOException("it is not of format 1");
+    /** Null where the disk has no room either. */
+    private synchronized SpillFile.@Nullable Place spill(byte[] attributes) {
+        try {
+            SpillFile current = spillFile.get();
+            if (current == null || current.isFull()) {
+                current = new SpillFile(file.resolveSibling(""));
+                spillFile = new WeakReference<>(current);
             }
-            for (int left = in.readInt(); left > 0; left--) {
-                put(new SerializedSession(
-                        in.readUTF(),
-                        in.readLong(),
-                        in.readLong(),
-                        in.readLong(),
-                        in.readLong(),
-                        in.readLong(),
-                        SerializedAttributes.readBlock(in)));
-            }
+            return current.append(attributes);
+        } catch (IOException e) {
+            return null;
         }
     }
 

@@ -2,6 +2,7 @@ package dev.berth.feature.sessions;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.eclipse.jetty.session.ManagedSession;
 import org.eclipse.jetty.session.SessionData;
 import org.eclipse.jetty.session.SessionManager;
@@ -12,7 +13,14 @@ class LiveSession extends ManagedSession {
     /** Attributes that this generation cannot deserialise, kept as bytes for a generation that can. */
     final Map<String, SerializedAttributes.Attribute> unreadable = new ConcurrentHashMap<>();
 
+    /** What those bytes may refer to. */
+    volatile @Nullable SharedObjects sharedOfUnreadable;
+
+    /** Set under its lock once its eviction has begun. No request may acquire it after that. */
+    volatile boolean leaving;
+
     private volatile boolean foundExpired;
+    private final AtomicLong uses = new AtomicLong();
 
     LiveSession(SessionManager manager, SessionData data) {
         super(manager, data);
@@ -30,7 +38,13 @@ class LiveSession extends ManagedSession {
         if (getRequests() <= 0 && isExpiredAt(System.currentTimeMillis())) {
             foundExpired = true;
         }
+        uses.incrementAndGet();
         super.use();
+    }
+
+    /** How many requests have acquired it. */
+    long uses() {
+        return uses.get();
     }
 
     void endRequest() {

@@ -1,7 +1,15 @@
 package dev.berth.feature.sessions;
 
+import dev.berth.core.config.DaemonThreads;
+import dev.berth.core.config.Log;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.jspecify.annotations.Nullable;
 
@@ -10,10 +18,18 @@ import org.jspecify.annotations.Nullable;
  * generation to be asked for it deserialises it.
  */
 final class MemorySessionHandler extends BerthSessionHandler {
+    private final String name;
     private final DetachedSessions detached;
+    private volatile CompletableFuture<Void> firstBatch = CompletableFuture.completedFuture(null);
 
-    MemorySessionHandler(String name, WebAppContext context, SessionHandOver handOver, DetachedSessions detached) {
-        super(name, context, handOver);
+    MemorySessionHandler(
+            String name,
+            WebAppContext context,
+            SessionHandOver handOver,
+            DetachedSessions detached,
+            Duration attributeTime) {
+        super(name, context, handOver, attributeTime);
+        this.name = name;
         this.detached = detached;
     }
 
@@ -35,19 +51,59 @@ final class MemorySessionHandler extends BerthSessionHandler {
             return cached;
         }
         LiveSession session = create(serialized.withoutAttributes());
-        codec.deserialize(serialized.attributes(), session);
+        codec.deserialize(serialized.attributes(), serialized.shared(), session);
         // A draining generation keeps what it cannot read, because the serving one may have written it and will get the
         // session back. The serving generation discards it.
         if (handOver.serves(this)) {
             session.unreadable.clear();
+            session.sharedOfUnreadable = null;
         }
         return addAndAcquire(session);
     }
 
+    /** The caller holds the lock on its id. The session's own lock is free, since listeners need it on another thread. */
     @Override
-    void beforeEviction(LiveSession session) {
-        codec.passivate(session);
-        detached.put(codec.serialize(session));
+    void remove(LiveSession session, @Nullable SessionBatch batch) {
+        Set<String> hung = codec.passivate(session);
+        if (detach(session)) {
+            detached.put(codec.serialize(session, session.sharedOfUnreadable == null ? batch : null, hung));
+        }
+    }
+
+    /** The idle sessions go at once, since only a batch keeps what they share from being copied for each. */
+    @Override
+    void beforeDrain() {
+        if (!sessions.isEmpty()) {
+            firstBatch = CompletableFuture.runAsync(
+                    () -> evictInBatch(false), task -> DaemonThreads.start("berth-sessions " + name, task));
+        }
+    }
+
+    @Override
+    void evictAll() {
+        firstBatch.exceptionally(leftForThisOne -> null).join();
+        evictInBatch(true);
+    }
+
+    /** A session that is used meanwhile may have changed since the batch wrote an object of it, and so goes alone. */
+    private void evictInBatch(boolean evenIfBusy) {
+        SessionBatch batch = codec.newBatch();
+        Map<String, Long> usesOfIdle = new HashMap<>();
+        sessions.forEach((id, session) -> {
+            long uses = ((LiveSession) session).uses();
+            if (session.getRequests() <= 0) {
+                usesOfIdle.put(id, uses);
+            }
+        });
+        for (String id : evenIfBusy ? sessions.keySet() : usesOfIdle.keySet()) {
+            try (SessionLocks.IdLock ignored = handOver.lock(id)) {
+                boolean unchanged = sessions.get(id) instanceof LiveSession session
+                        && Objects.equals(usesOfIdle.get(id), session.uses());
+                evict(id, evenIfBusy, unchanged ? batch : null);
+            } catch (RuntimeException | Error failure) {
+                Log.warn(name + " has lost an HTTP session: " + failure);
+            }
+        }
     }
 
     @Override

@@ -1,16 +1,26 @@
 package dev.berth.feature.sessions;
 
 import org.eclipse.jetty.session.SessionData;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A session that refers to no class loader. Times are in milliseconds, and the attributes are the bytes of {@link
  * SerializedAttributes}.
+ *
+ * @param shared the objects that those bytes may refer to
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 record SerializedSession(
-        String id, long created, long accessed, long lastAccessed, long maxInactive, long expiry, byte[] attributes) {
+        String id,
+        long created,
+        long accessed,
+        long lastAccessed,
+        long maxInactive,
+        long expiry,
+        byte[] attributes,
+        @Nullable SharedObjects shared) {
 
-    static SerializedSession of(SessionData data, byte[] attributes) {
+    static SerializedSession of(SessionData data, byte[] attributes, @Nullable SharedObjects shared) {
         return new SerializedSession(
                 data.getId(),
                 data.getCreated(),
@@ -18,7 +28,12 @@ record SerializedSession(
                 data.getLastAccessed(),
                 data.getMaxInactiveMs(),
                 data.getExpiry(),
-                attributes);
+                attributes,
+                shared);
+    }
+
+    SerializedSession with(byte[] otherAttributes) {
+        return new SerializedSession(id, created, accessed, lastAccessed, maxInactive, expiry, otherAttributes, shared);
     }
 
     boolean isExpiredAt(long time) {

@@ -2,92 +2,108 @@ package dev.berth.feature.sessions;
 
 import dev.berth.core.config.Log;
 import dev.berth.feature.sessions.SerializedAttributes.Attribute;
-import jakarta.servlet.http.HttpSession;
 import jakarta.servlet.http.HttpSessionActivationListener;
 import jakarta.servlet.http.HttpSessionEvent;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.NotSerializableException;
+import java.lang.ref.Reference;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.ConcurrentModificationException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.WeakHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
-import java.util.regex.Pattern;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Serialises and deserialises one generation's sessions. An attribute that fails is logged and left out, and the rest
  * of its session survives.
- *
- * <p>The work runs in this generation's context, even on a thread that is serving another generation: the app's code
- * expects its own context class loader, and a deserialised login looks up its security handler in the current context.
  */
 final class SessionCodec {
     private static final int MAX_ATTEMPTS = 20;
-    private static final int MAX_WARNINGS = 100;
-    private static final Set<Class<?>> VALUE_TYPES = Set.of(String.class, Boolean.class, Integer.class, Long.class);
-    private static final Pattern HEX_RUN = Pattern.compile("[0-9a-fA-F-]+");
+    private static final Set<String> VALUE_TYPES =
+            Set.of("java.lang.String", "java.lang.Boolean", "java.lang.Integer", "java.lang.Long");
+    private static final String TOGETHER = "attributes that share objects";
 
-    private final Set<String> warnedKinds = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean warnedOfUnreadableSession = new AtomicBoolean();
+    private final Map<SharedObjects, SharedObjects.Reader> readers = Collections.synchronizedMap(new WeakHashMap<>());
     private final String generation;
     private final WebAppContext context;
+    private final AttributeCalls calls;
+    private final AttributeCalls untimedCalls;
+    private final AttributeWarnings warnings;
+    private final PlainData plainData;
 
-    SessionCodec(String generation, WebAppContext context) {
+    /** @param limit for the app's code in one attribute; null for none */
+    SessionCodec(String generation, WebAppContext context, @Nullable Duration limit) {
         this.generation = generation;
         this.context = context;
+        this.calls = new AttributeCalls(context, limit);
+        this.untimedCalls = new AttributeCalls(context, null);
+        this.warnings = new AttributeWarnings(generation);
+        this.plainData = new PlainData(context);
+    }
+
+    static boolean isValue(Object object) {
+        return object instanceof Enum<?> || isValueType(object.getClass().getName());
+    }
+
+    static boolean isValueType(String name) {
+        return VALUE_TYPES.contains(name);
+    }
+
+    SessionBatch newBatch() {
+        return new SessionBatch(plainData);
     }
 
     /** An unchanged session gives the same bytes each time, so comparing them detects a change. */
     SerializedSession serialize(LiveSession session) {
-        AtomicReference<byte[]> attributes = new AtomicReference<>();
-        context.getContext().run(() -> attributes.set(writeAttributes(session).toBytes()));
-        return SerializedSession.of(session.getSessionData(), Objects.requireNonNull(attributes.get()));
+        return serialize(session, null, Set.of());
     }
 
-    /** Fills a new session with attributes. It throws only if the bytes are corrupt or in a later format. */
-    void deserialize(byte[] attributes, LiveSession session) {
-        try {
-            SerializedAttributes stored = SerializedAttributes.from(attributes);
-            context.getContext().run(() -> readAttributes(stored, session));
-        } catch (IOException e) {
-            if (warnedOfUnreadableSession.compareAndSet(false, true)) {
-                Log.warn(generation + " cannot read a stored HTTP session: " + e + ".", "Its request failed with 503.");
-            }
-            throw new SessionUnavailable("Your session cannot be read.");
-        }
+    /** Returns the attributes whose listeners hang. They may be half-way through a change, and must be left out. */
+    Set<String> passivate(LiveSession session) {
+        return notifyListeners(session, calls, HttpSessionActivationListener::sessionWillPassivate);
     }
 
-    void passivate(LiveSession session) {
-        notifyListeners(session, HttpSessionActivationListener::sessionWillPassivate);
-    }
-
+    /** It runs on the calling thread, which may hold the session's lock. */
     void activate(LiveSession session) {
-        notifyListeners(session, HttpSessionActivationListener::sessionDidActivate);
+        notifyListeners(session, untimedCalls, HttpSessionActivationListener::sessionDidActivate);
     }
 
-    private SerializedAttributes writeAttributes(LiveSession session) {
+    SerializedSession serialize(LiveSession session, @Nullable SessionBatch batch, Set<String> leftOut) {
         Map<String, Object> values = new TreeMap<>(session.getSessionData().getAllAttributes());
+        values.keySet().removeAll(leftOut);
         Map<String, Attribute> written = new TreeMap<>(session.unreadable);
         Map<String, List<Object>> graphs = new HashMap<>();
         values.forEach((name, value) -> {
             String type = value.getClass().getName();
             List<Object> graph = new ArrayList<>(List.of(value));
             try {
-                written.put(name, new Attribute(name, type, false, write(List.of(value), graph)));
+                written.put(
+                        name,
+                        new Attribute(
+                                name,
+                                type,
+                                false,
+                                calls.call("write", name, type, () -> write(List.of(value), graph, batch))));
                 graphs.put(name, graph);
-            } catch (Throwable failure) {
-                warnNotWritten(name, type, failure);
+            } catch (ExecutionException failure) {
+                warnings.notWritten(name, type, failure);
             }
         });
 
@@ -95,15 +111,35 @@ final class SessionCodec {
         byte[] together = new byte[0];
         try {
             if (!sharing.isEmpty()) {
-                together = write(sharing.stream().map(values::get).toList(), new ArrayList<>());
+                List<Object> all = sharing.stream().map(values::get).toList();
+                together = calls.call("write", TOGETHER, "", () -> write(all, new ArrayList<>(), batch));
             }
-        } catch (Throwable failure) {
+        } catch (ExecutionException failure) {
             sharing.clear(); // Each has been written alone, so only the sharing is lost.
         }
         List<Attribute> list = written.values().stream()
                 .map(attribute -> attribute.withShares(sharing.contains(attribute.name())))
                 .toList();
-        return new SerializedAttributes(list, together);
+        byte[] bytes = new SerializedAttributes(list, together).toBytes();
+        if (batch == null) {
+            return SerializedSession.of(session.getSessionData(), bytes, session.sharedOfUnreadable);
+        }
+        batch.remember(graphs.values(), bytes.length);
+        return SerializedSession.of(session.getSessionData(), bytes, batch.sharesAny() ? batch.objects : null);
+    }
+
+    /** Fills a new session with attributes. It throws only if the bytes are corrupt or in a later format. */
+    void deserialize(byte[] attributes, @Nullable SharedObjects shared, LiveSession session) {
+        try {
+            readAttributes(SerializedAttributes.from(attributes), shared, session);
+        } catch (IOException e) {
+            if (warnedOfUnreadableSession.compareAndSet(false, true)) {
+                Log.warn(generation + " cannot read a stored HTTP session: " + e + ".", "Its request failed with 503.");
+            }
+            throw new SessionUnavailable("Your session cannot be read.");
+        } finally {
+            Reference.reachabilityFence(shared);
+        }
     }
 
     /** Two attributes that refer to one list share an object. Strings, enums and other plain values do not count. */
@@ -112,8 +148,7 @@ final class SessionCodec {
         Set<String> sharing = new TreeSet<>();
         graphs.forEach((name, graph) -> {
             for (Object object : graph) {
-                boolean isValue = object instanceof Enum<?> || VALUE_TYPES.contains(object.getClass());
-                String other = isValue ? null : firstSeenIn.putIfAbsent(object, name);
+                String other = isValue(object) ? null : firstSeenIn.putIfAbsent(object, name);
                 if (other != null && !other.equals(name)) {
                     sharing.add(other);
                     sharing.add(name);
@@ -124,10 +159,11 @@ final class SessionCodec {
     }
 
     /** Retries, because another request of the same session may change a collection while it is being written. */
-    private static byte[] write(List<Object> values, List<Object> graph) throws IOException {
+    private byte[] write(List<Object> values, List<Object> graph, @Nullable SessionBatch batch) throws IOException {
         for (int attempt = 1; ; attempt++) {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            try (var out = new AttributeOutputStream(bytes, graph)) {
+            try (var out = new AttributeOutputStream(
+                    bytes, graph, plainData, batch == null ? any -> null : batch::referenceTo)) {
                 for (Object value : values) {
                     out.writeObject(value);
                 }
@@ -142,15 +178,29 @@ final class SessionCodec {
         }
     }
 
-    private void readAttributes(SerializedAttributes stored, LiveSession session) {
-        Map<String, Object> values = stored.together().length > 0 ? readTogether(stored) : new HashMap<>();
+    private void readAttributes(SerializedAttributes stored, @Nullable SharedObjects shared, LiveSession session) {
+        Map<String, Object> values = new HashMap<>();
+        try {
+            if (stored.together().length > 0) {
+                values.putAll(calls.call("read", TOGETHER, "", () -> readTogether(stored, shared)));
+            }
+        } catch (ExecutionException hung) {
+            // Each is read alone.
+        }
         for (Attribute attribute : stored.list()) {
             if (!values.containsKey(attribute.name())) {
-                try (var in = new AttributeInputStream(attribute.alone(), context.getClassLoader())) {
-                    values.put(attribute.name(), in.readValue());
-                } catch (Throwable failure) {
+                try {
+                    values.put(
+                            attribute.name(),
+                            calls.call(
+                                    "read",
+                                    attribute.name(),
+                                    attribute.type(),
+                                    () -> open(attribute.alone(), shared).readValue()));
+                } catch (ExecutionException failure) {
                     session.unreadable.put(attribute.name(), attribute);
-                    warnNotRead(attribute.name(), attribute.type(), failure);
+                    session.sharedOfUnreadable = shared;
+                    warnings.notRead(attribute.name(), attribute.type(), failure);
                 }
             }
         }
@@ -158,9 +208,9 @@ final class SessionCodec {
     }
 
     /** An object stream can continue after a ClassNotFoundException, but not after any other failure. */
-    private Map<String, Object> readTogether(SerializedAttributes stored) {
+    private Map<String, Object> readTogether(SerializedAttributes stored, @Nullable SharedObjects shared) {
         Map<String, Object> values = new HashMap<>();
-        try (var in = new AttributeInputStream(stored.together(), context.getClassLoader())) {
+        try (var in = open(stored.together(), shared)) {
             for (Attribute attribute : stored.list()) {
                 try {
                     if (attribute.shares()) {
@@ -176,43 +226,35 @@ final class SessionCodec {
         return values;
     }
 
-    private void notifyListeners(
-            LiveSession session, BiConsumer<HttpSessionActivationListener, HttpSessionEvent> callback) {
-        session.getSessionData().getAllAttributes().forEach((name, value) -> {
+    private AttributeInputStream open(byte[] bytes, @Nullable SharedObjects shared) throws IOException {
+        ClassLoader loader = context.getClassLoader();
+        return new AttributeInputStream(
+                new ByteArrayInputStream(bytes),
+                loader,
+                shared == null ? null : readers.computeIfAbsent(shared, key -> new SharedObjects.Reader(key, loader)));
+    }
+
+    /** Returns the names of the attributes that hung. */
+    private Set<String> notifyListeners(
+            LiveSession session,
+            AttributeCalls caller,
+            BiConsumer<HttpSessionActivationListener, HttpSessionEvent> callback) {
+        Set<String> hung = new HashSet<>();
+        new HashMap<>(session.getSessionData().getAllAttributes()).forEach((name, value) -> {
             if (value instanceof HttpSessionActivationListener listener) {
+                String type = value.getClass().getName();
+                HttpSessionEvent event = new HttpSessionEvent(session.getApi());
                 try {
-                    HttpSession api = session.getApi();
-                    context.getContext().run(() -> callback.accept(listener, new HttpSessionEvent(api)));
-                } catch (Throwable failure) {
-                    String what = "got an exception from the activation listener in";
-                    warnOnce(name, value.getClass().getName(), what, failure.toString(), "The session goes on.");
+                    caller.call("notify", name, type, Executors.callable(() -> callback.accept(listener, event), true));
+                } catch (ExecutionException failure) {
+                    if (failure.getCause() instanceof TimeoutException && hung.add(name)) {
+                        warnings.notWritten(name, type, failure);
+                    } else {
+                        warnings.listenerFailed(name, type, failure);
+                    }
                 }
             }
         });
-    }
-
-    private void warnNotWritten(String name, String type, Throwable failure) {
-        String why = failure instanceof NotSerializableException
-                ? failure.getMessage() + " is not serialisable"
-                : failure.toString();
-        String action =
-                "The rest of each session survives. Make it Serializable, or the field that holds it transient.";
-        warnOnce(name, type, "cannot pass on", why, action);
-    }
-
-    private void warnNotRead(String name, String type, Throwable failure) {
-        String why =
-                failure instanceof ClassNotFoundException ? "the class " + failure.getMessage() : failure.toString();
-        String action =
-                "The rest of each session survives. A class with a fixed serialVersionUID may gain and lose fields.";
-        warnOnce(name, type, "cannot read", why, action);
-    }
-
-    /** Names that differ only in a number or a UUID, such as upload-17 and upload-18, get one warning between them. */
-    private void warnOnce(String name, String type, String what, String why, String action) {
-        String kind = HEX_RUN.matcher(name).replaceAll(run -> run.group().matches("\\D*") ? run.group() : "#");
-        if (warnedKinds.size() < MAX_WARNINGS && warnedKinds.add(what + " " + type + " " + kind)) {
-            Log.warn(generation + " " + what + " the session attribute \"" + name + "\": " + why + ".", action);
-        }
+        return hung;
     }
 }

@@ -3,24 +3,25 @@ package dev.berth.feature.sessions;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.berth.core.config.DaemonThreads;
+import dev.berth.core.config.Faults;
 import dev.berth.core.config.Log;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.eclipse.jetty.session.DatabaseAdaptor;
+import javax.sql.DataSource;
 import org.eclipse.jetty.util.component.AbstractLifeCycle;
-import org.jspecify.annotations.Nullable;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** The pool of connections to the session database, which may be down at any time, even when Berth starts. */
 final class SessionDatabase extends AbstractLifeCycle {
@@ -48,8 +49,6 @@ final class SessionDatabase extends AbstractLifeCycle {
             with orphans as (delete from berth_sessions where expiryTime between 1 and ?)
             select distinct contextPath from berth_sessions where expiryTime between 1 and ?""";
 
-    final DatabaseAdaptor adaptor = new DatabaseAdaptor();
-
     private final Set<String> appsWithExpiredRows = ConcurrentHashMap.newKeySet();
     private final ScheduledExecutorService scheduler =
             Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("berth-sessions"));
@@ -70,40 +69,82 @@ final class SessionDatabase extends AbstractLifeCycle {
         this.sweepTime = sweepTime;
         HikariConfig config = new HikariConfig();
         config.setPoolName("berth-sessions");
-        config.setDriverClassName("org.postgresql.Driver");
-        config.setJdbcUrl(url.address());
-        config.addDataSourceProperty("ApplicationName", "Berth");
-        config.addDataSourceProperty("socketTimeout", String.valueOf(Math.max(timeout.toSeconds(), 15)));
-        url.parameters().forEach(config::addDataSourceProperty);
-        config.setConnectionTimeout(Math.max(timeout.toMillis(), 250));
-        config.setValidationTimeout(config.getConnectionTimeout());
+        config.setDataSource(dataSource(url, timeout));
+        config.setConnectionTimeout(Math.max(timeout.toMillis(), 500));
+        // A dead connection must leave time to try another.
+        config.setValidationTimeout(config.getConnectionTimeout() / 2);
         config.setMinimumIdle(1);
         config.setInitializationFailTimeout(-1);
         config.setThreadFactory(DaemonThreads.named("berth-sessions"));
         pool = new HikariDataSource(config);
-        adaptor.setDatasource(pool);
     }
 
-    Connection connect() throws SQLException {
-        return pool.getConnection();
+    /** Given a URL, the pool would set DriverManager's login timeout, which every app's drivers obey. */
+    private static DataSource dataSource(DatabaseUrl url, Duration timeout) {
+        Properties properties = new Properties();
+        properties.setProperty("ApplicationName", "Berth");
+        properties.setProperty("socketTimeout", String.valueOf(Math.max(timeout.toSeconds(), 15)));
+        properties.setProperty("loginTimeout", String.valueOf(timeout.toSeconds() + 1));
+        // Behind PgBouncer the next transaction may run on another connection, which knows no statement of this one.
+        properties.setProperty("prepareThreshold", "0");
+        properties.putAll(url.parameters());
+        return new PGSimpleDataSource() {
+            @Override
+            public Connection getConnection() throws SQLException {
+                Connection connection = new org.postgresql.Driver().connect(url.address(), properties);
+                return Objects.requireNonNull(connection);
+            }
+        };
     }
 
-    /** Runs statements. Any failure becomes a 503, and the log tells when failures begin and end. */
-    <T extends @Nullable Object> T run(Callable<T> work) {
+    @FunctionalInterface
+    interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    /** Runs one statement. Any failure becomes a 503, and the log tells when failures begin and end. */
+    <T> List<T> query(RowReader<T> reader, String sql, Object... values) {
         long began = System.nanoTime();
         if (state == State.DOWN && began - lastOutcomeNanos < FAIL_FAST_TIME.toNanos()) {
             throw unavailable();
         }
         try {
             if (state != State.UP) {
-                createTableIfAbsent();
+                execute(reader, CREATE_TABLE);
             }
-            T result = work.call();
+            List<T> rows = execute(reader, sql, values);
             succeeded();
-            return result;
-        } catch (Exception e) {
+            return rows;
+        } catch (SQLException | RuntimeException e) {
             failed(began, e);
             throw unavailable();
+        }
+    }
+
+    /**
+     * At a stricter isolation level, two requests that touch one row would fail each other. The level goes with each
+     * transaction, in the same round trip, since a connection's own would not last behind PgBouncer.
+     */
+    private <T> List<T> execute(RowReader<T> reader, String sql, Object... values) throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            try (PreparedStatement statement =
+                    connection.prepareStatement("begin isolation level read committed; " + sql + "; commit")) {
+                for (int i = 0; i < values.length; i++) {
+                    statement.setObject(i + 1, values[i]);
+                }
+                statement.execute();
+                List<T> rows = new ArrayList<>();
+                if (statement.getMoreResults()) {
+                    for (ResultSet row = statement.getResultSet(); row.next(); ) {
+                        rows.add(reader.read(row));
+                    }
+                }
+                return rows;
+            } catch (SQLException e) {
+                // It may be left in the failed transaction.
+                pool.evictConnection(connection);
+                throw e;
+            }
         }
     }
 
@@ -128,21 +169,12 @@ final class SessionDatabase extends AbstractLifeCycle {
     private void findExpiredRows() {
         long now = System.currentTimeMillis();
         try {
-            appsWithExpiredRows.addAll(run(() -> {
-                try (Connection connection = connect();
-                        PreparedStatement statement = connection.prepareStatement(FIND_EXPIRED)) {
-                    statement.setLong(1, now - ORPHANED_AFTER.toMillis());
-                    statement.setLong(2, now);
-                    ResultSet rows = statement.executeQuery();
-                    List<String> apps = new ArrayList<>();
-                    while (rows.next()) {
-                        apps.add(rows.getString(1));
-                    }
-                    return apps;
-                }
-            }));
+            appsWithExpiredRows.addAll(
+                    query(row -> row.getString(1), FIND_EXPIRED, now - ORPHANED_AFTER.toMillis(), now));
         } catch (SessionUnavailable ignored) {
-            // run has logged the failure.
+            // query has logged the failure.
+        } catch (Error fault) {
+            Faults.survive(fault);
         }
     }
 
@@ -167,14 +199,6 @@ final class SessionDatabase extends AbstractLifeCycle {
         }
         lastOutcomeNanos = System.nanoTime();
         state = State.DOWN;
-    }
-
-    private void createTableIfAbsent() throws SQLException {
-        try (Connection connection = connect();
-                Statement statement = connection.createStatement()) {
-            statement.execute(CREATE_TABLE);
-            adaptor.adaptTo(connection.getMetaData());
-        }
     }
 
     /** The pool's time-out exception has the driver's more useful one as its cause. */

@@ -46,6 +46,10 @@ final class SessionHandOver {
         return handlers.isEmpty();
     }
 
+    SessionLocks.IdLock lock(String id) {
+        return locks.lock(id);
+    }
+
     boolean isLocked(String id) {
         return locks.isLocked(id);
     }

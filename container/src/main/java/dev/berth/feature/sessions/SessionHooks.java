@@ -1,6 +1,7 @@
 package dev.berth.feature.sessions;
 
 import dev.berth.core.extension.Hooks;
+import java.time.Duration;
 import org.eclipse.jetty.server.Request;
 
 /** Ties one generation's HTTP sessions to its switch and its drain. */
@@ -13,6 +14,11 @@ record SessionHooks(BerthSessionHandler handler) implements Hooks {
     @Override
     public int sessionCount() {
         return handler.count();
+    }
+
+    @Override
+    public void beforeDrain(Duration limit) {
+        handler.beforeDrain();
     }
 
     /** True while a slow request is using the session here. It blocks while only quick ones are. */

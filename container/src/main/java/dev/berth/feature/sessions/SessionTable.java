@@ -1,51 +1,58 @@
 package dev.berth.feature.sessions;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.util.Objects;
-import java.util.Set;
-import org.eclipse.jetty.session.JDBCSessionDataStore;
-import org.eclipse.jetty.session.SessionContext;
-import org.eclipse.jetty.session.SessionData;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One app's rows, through Jetty's JDBC store. Jetty's update lets the last writer win, so here it is conditional on
- * the row's version, which is its lastSavedTime. Every method throws {@link SessionUnavailable} on failure.
+ * One app's rows. An update is conditional on the row's version, which is its lastSavedTime, so that the last writer
+ * does not simply win. Every method throws {@link SessionUnavailable} on failure.
  */
 final class SessionTable {
-    private static final String BYTES_ATTRIBUTE = "bytes";
-
     private final SessionDatabase database;
     private final String app;
-    private final Store store;
 
     record Row(SerializedSession session, long version) {}
 
     SessionTable(SessionDatabase database, String app) {
         this.database = database;
         this.app = app;
-        store = new Store(database, app);
     }
 
     @Nullable
     Row load(String id) {
-        SessionData data = database.<@Nullable SessionData>run(() -> store.doLoad(id));
-        return data == null ? null : new Row(SerializedSession.of(data, bytesOf(data)), data.getLastSaved());
+        List<Row> rows = database.query(
+                row -> new Row(
+                        new SerializedSession(
+                                id,
+                                row.getLong("createTime"),
+                                row.getLong("accessTime"),
+                                row.getLong("lastAccessTime"),
+                                row.getLong("maxInterval"),
+                                row.getLong("expiryTime"),
+                                row.getBytes("map"),
+                                null),
+                        row.getLong("lastSavedTime")),
+                "select * from berth_sessions where sessionId = ? and contextPath = ?",
+                id,
+                app);
+        return rows.isEmpty() ? null : rows.get(0);
     }
 
     void insert(Row row) {
-        SessionData data = row.session().withoutAttributes();
-        data.setLastNode("");
-        data.setLastSaved(row.version());
-        data.setAttribute(BYTES_ATTRIBUTE, row.session().attributes());
-        database.run(() -> {
-            store.doStore(data.getId(), data, 0);
-            return true;
-        });
+        SerializedSession session = row.session();
+        update(
+                "insert into berth_sessions (sessionId, contextPath, virtualHost, lastNode, accessTime, lastAccessTime,"
+                        + " createTime, cookieTime, lastSavedTime, expiryTime, maxInterval, map)"
+                        + " values (?, ?, '0.0.0.0', '', ?, ?, ?, 0, ?, ?, ?, ?)",
+                session.id(),
+                app,
+                session.accessed(),
+                session.lastAccessed(),
+                session.created(),
+                row.version(),
+                session.expiry(),
+                session.maxInactive(),
+                session.attributes());
     }
 
     /** Returns false where another node has changed or ended the session. A new id takes effect in the same step. */
@@ -77,7 +84,7 @@ final class SessionTable {
     }
 
     void delete(String id) {
-        database.run(() -> store.delete(id));
+        update("delete from berth_sessions where sessionId = ? and contextPath = ?", id, app);
     }
 
     /** When nodes race, this returns true on only one of them, which then notifies the listeners. */
@@ -89,56 +96,19 @@ final class SessionTable {
                 app);
     }
 
-    Set<String> expiredAt(long now) {
-        return database.pollHasExpiredRows(app) ? database.run(() -> store.doGetExpired(now)) : Set.of();
+    List<String> expiredAt(long now) {
+        if (!database.pollHasExpiredRows(app)) {
+            return List.of();
+        }
+        return database.query(
+                row -> row.getString(1),
+                "select sessionId from berth_sessions where expiryTime between 1 and ? and contextPath = ?",
+                now,
+                app);
     }
 
+    /** Returns whether a row was affected. */
     private boolean update(String sql, Object... values) {
-        return database.run(() -> {
-            try (Connection connection = database.connect();
-                    PreparedStatement statement = connection.prepareStatement(sql)) {
-                for (int i = 0; i < values.length; i++) {
-                    statement.setObject(i + 1, values[i]);
-                }
-                return statement.executeUpdate() > 0;
-            }
-        });
-    }
-
-    private static byte[] bytesOf(SessionData data) {
-        return (byte[]) Objects.requireNonNull(data.getAttribute(BYTES_ATTRIBUTE));
-    }
-
-    /**
-     * Jetty's store, with the attributes as opaque bytes. It is never started, since that needs the database to be up.
-     */
-    private static final class Store extends JDBCSessionDataStore {
-        Store(SessionDatabase database, String app) {
-            _dbAdaptor = database.adaptor;
-            _sessionTableSchema = new SessionTableSchema() {
-                {
-                    setTableName("berth_sessions");
-                    setDatabaseAdaptor(database.adaptor);
-                }
-            };
-            // Jetty's own key for a context would be the same for /a/b and /a_b.
-            _context = new SessionContext() {
-                {
-                    _canonicalContextPath = app;
-                    _vhost = NULL_VHOST;
-                    _workerName = "";
-                }
-            };
-        }
-
-        @Override
-        protected void serializeAttributes(SessionData data, OutputStream out) throws IOException {
-            out.write(bytesOf(data));
-        }
-
-        @Override
-        protected void deserializeAttributes(SessionData data, InputStream in) throws IOException {
-            data.setAttribute(BYTES_ATTRIBUTE, in.readAllBytes());
-        }
+        return !database.query(row -> true, sql + " returning 1", values).isEmpty();
     }
 }

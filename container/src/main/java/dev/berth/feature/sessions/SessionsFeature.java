@@ -1,5 +1,7 @@
 package dev.berth.feature.sessions;
 
+import dev.berth.core.config.DaemonThreads;
+import dev.berth.core.config.Faults;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Setting;
@@ -12,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.util.component.AbstractLifeCycle;
@@ -22,6 +25,7 @@ public final class SessionsFeature implements Feature {
     private final Map<String, SessionHandOver> apps = new ConcurrentHashMap<>();
     private final Map<String, DetachedSessions> detached = new ConcurrentHashMap<>();
     private Home home;
+    private Duration attributeTime;
     private @Nullable SessionDatabase database;
 
     @Override
@@ -34,6 +38,7 @@ public final class SessionsFeature implements Feature {
     public void open(Home home, Settings settings, WebServer web) throws Refusal {
         Server server = web.jetty();
         this.home = home;
+        attributeTime = settings.get(SessionSettings.ATTRIBUTE_TIME);
         String url = settings.get(SessionSettings.DATABASE);
         Duration sweepTime = Duration.ofMillis(
                 Math.max(settings.get(SessionSettings.SWEEP_TIME).toMillis(), 50));
@@ -56,7 +61,11 @@ public final class SessionsFeature implements Feature {
         SessionHandOver handOver = apps.computeIfAbsent(app, name -> new SessionHandOver());
         BerthSessionHandler handler = database == null
                 ? new MemorySessionHandler(
-                        generationName, context, handOver, detached.computeIfAbsent(app, this::newDetached))
+                        generationName,
+                        context,
+                        handOver,
+                        detached.computeIfAbsent(app, this::newDetached),
+                        attributeTime)
                 : new DatabaseSessionHandler(generationName, context, handOver, new SessionTable(database, app));
         context.setSessionHandler(handler);
         return new SessionHooks(handler);
@@ -79,12 +88,11 @@ public final class SessionsFeature implements Feature {
 
         @Override
         protected void doStart() {
-            server.getScheduler().schedule(this::sweep, interval);
+            DaemonThreads.start("berth-sessions", Faults.restarting(this::sweep));
         }
 
         private void sweep() {
-            if (isRunning()) {
-                doStart();
+            for (LockSupport.parkNanos(interval.toNanos()); isRunning(); LockSupport.parkNanos(interval.toNanos())) {
                 apps.values().forEach(app -> app.sweepOn(server.getThreadPool()));
             }
         }

@@ -30,7 +30,7 @@ final class StoredSession extends LiveSession {
      * would not do: a HashMap, for example, may be written differently once it has been read back.
      */
     void load(Row row) {
-        codec.deserialize(row.session().attributes(), this);
+        codec.deserialize(row.session().attributes(), null, this);
         Row unchanged = new Row(codec.serialize(this), row.version());
         synchronized (writeLock) {
             stored = unchanged;

@@ -2,12 +2,15 @@ package dev.berth.feature.tomcat;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.core.config.Home;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Setting;
+import dev.berth.core.config.Settings;
 import dev.berth.core.extension.Feature;
 import dev.berth.core.extension.Hooks;
 import dev.berth.core.extension.NewGeneration;
+import dev.berth.core.routing.WebServer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,6 +22,15 @@ public final class TomcatFeature implements Feature {
     @Override
     public List<Setting<?>> appSettings() {
         return List.of(SAFE_TO_IGNORE);
+    }
+
+    /** Logging configurations that were written for Tomcat name {@code ${catalina.base}/logs}. */
+    @Override
+    public void open(Home home, Settings settings, WebServer web) {
+        String root = home.root().toAbsolutePath().toString();
+        System.getProperties().putIfAbsent("catalina.base", root);
+        System.getProperties().putIfAbsent("catalina.home", root);
+        var unusedInAReadOnlyHome = home.root().resolve("logs").toFile().mkdir();
     }
 
     @Override

@@ -26,13 +26,15 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 public final class AdminServer implements AutoCloseable {
     private final Server server;
     private final ChartHistory history;
+    private final Port port;
     private final URI uri;
     private final Closeable addressLock;
 
-    private AdminServer(Server server, ChartHistory history, URI uri, Closeable addressLock) {
+    private AdminServer(Server server, ChartHistory history, Port port, Closeable addressLock) {
         this.server = server;
         this.history = history;
-        this.uri = uri;
+        this.port = port;
+        this.uri = port.uri();
         this.addressLock = addressLock;
     }
 
@@ -44,8 +46,7 @@ public final class AdminServer implements AutoCloseable {
             ChartHistory history = new ChartHistory();
             server.setHandler(handler(api(container, home, settings, history, localAddress(port.uri()))));
             port.watchCertificates(certificates -> AdminFiles.publishCertificates(home, certificates));
-            return new AdminServer(
-                    server, history, port.uri(), AdminFiles.publishAddress(home, localAddress(port.uri())));
+            return new AdminServer(server, history, port, AdminFiles.publishAddress(home, localAddress(port.uri())));
         } catch (IOException e) {
             port.connector().close();
             throw new Refusal("The admin port's address cannot be written down: " + e + ".", "Check work/.");
@@ -59,6 +60,11 @@ public final class AdminServer implements AutoCloseable {
     public void start() {
         LifeCycle.start(server);
         history.startSampling(server.getScheduler());
+    }
+
+    /** See {@link Port#answers}. */
+    public boolean answers() {
+        return port.answers();
     }
 
     public URI uri() {

@@ -63,7 +63,9 @@ record Api(
 
     private void dispatch(AdminRequest call) throws Refusal, IOException {
         if (call.path().equals("/health/live") || call.path().equals("/health/ready")) {
-            boolean up = call.path().equals("/health/live") || container.ready();
+            String app = call.optionalParameter("app");
+            boolean up =
+                    call.path().equals("/health/live") || (app.isEmpty() ? container.ready() : container.ready(app));
             call.send(up ? 200 : 503, "text/plain", (up ? "ok\n" : "not ready\n").getBytes(UTF_8));
             return;
         }

@@ -71,7 +71,6 @@ final class CheckCommand implements Callable<Integer> {
     private final HomeOption home = new HomeOption();
 
     private final List<Feature> features = Features.all();
-    private volatile boolean finished;
 
     /** The result of one GET. The status is 0 if no complete response arrived. */
     private record RequestResult(String path, int status) {
@@ -109,11 +108,11 @@ final class CheckCommand implements Callable<Integer> {
         // The temporary home is deleted on exit, so EventLog must print a failed start's trace and not save it there.
         System.setProperty("berth.print-start-traces", "true");
         Home tempHome = new Home(Files.createTempDirectory("berth-check-"));
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUpOnExit(tempHome)));
+        Runtime.getRuntime()
+                .addShutdownHook(
+                        new Thread(() -> FileUtils.deleteQuietly(tempHome.root().toFile())));
         try (Container container = new Container(prepareHome(tempHome), settings(tempHome), features)) {
             return check(container, out) ? 0 : 1;
-        } finally {
-            finished = true;
         }
     }
 
@@ -223,18 +222,5 @@ final class CheckCommand implements Callable<Integer> {
         Map<String, String> flags = new HashMap<>(LeakReport.unloadingSettings(home.get()));
         flags.putAll(Map.of("port", "0", "drain-time", "5s"));
         return Settings.ofServer(tempHome, Container.serverSettings(features), flags, Map.of());
-    }
-
-    /**
-     * Deletes the temporary home. If the check has not finished, this also forces exit status 1: otherwise an app that
-     * calls {@code System.exit(0)} would appear to pass.
-     */
-    private void cleanUpOnExit(Home tempHome) {
-        FileUtils.deleteQuietly(tempHome.root().toFile());
-        if (!finished) {
-            System.err.println(
-                    "The check was ended before its verdict, by a signal or by the app's call of System.exit.");
-            Runtime.getRuntime().halt(1);
-        }
     }
 }

@@ -1,6 +1,8 @@
 package dev.berth.tool.cli;
 
 import dev.berth.core.config.Refusal;
+import dev.berth.core.extension.Feature;
+import dev.berth.core.loading.ExitError;
 import dev.berth.core.verdict.TrackedLoader;
 import dev.berth.core.verdict.Verdicts;
 import java.io.IOException;
@@ -17,25 +19,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs a main method in a class loader that can be discarded. A process can run only one program, because the exit
- * status is kept in static fields, as System.exit applies to the whole JVM.
- */
-public final class Program {
-    private static final CompletableFuture<Integer> EXIT_STATUS = new CompletableFuture<>();
-    private static volatile int statusOfMain;
+/** Runs a main method in a class loader that can be discarded. */
+final class Program {
+    private final CompletableFuture<Integer> exitStatus = new CompletableFuture<>();
+    private volatile int statusOfMain;
 
-    /** Unwinds the stack of the thread that called exit, which would otherwise keep the program's classes loaded. */
-    private static final class ExitError extends Error {
-        ExitError() {
-            super("the program called System.exit", null, false, false);
-        }
+    Program(List<Feature> features) {
+        features.forEach(feature -> feature.interceptExit(exit -> exitStatus.complete(exit.status())));
     }
 
-    private Program() {}
-
     /** Runs the program to its end, retires its loader, and returns the status that the JVM would have had. */
-    public static int run(Verdicts verdicts, List<URL> classPath, String mainClass, List<String> arguments)
+    int run(Verdicts verdicts, List<URL> classPath, String mainClass, List<String> arguments)
             throws Refusal, IOException, InterruptedException {
         ProgramLoader loader = new ProgramLoader(classPath);
         TrackedLoader tracked = verdicts.track(ProgramLoader.APP, 1, loader, loader::classCount);
@@ -45,24 +39,13 @@ public final class Program {
         Thread thread = new Thread(() -> invokeMain(main, arguments), "main");
         thread.setContextClassLoader(loader);
         thread.start();
-        while (!EXIT_STATUS.isDone()
+        while (!exitStatus.isDone()
                 && Thread.getAllStackTraces().keySet().stream()
                         .anyMatch(each -> !each.isDaemon() && !threadsBefore.contains(each))) {
             Thread.sleep(20);
         }
         verdicts.retire(tracked);
-        return EXIT_STATUS.getNow(statusOfMain);
-    }
-
-    /** The program's calls of System.exit are rewritten to this. */
-    public static void exit(int status) {
-        EXIT_STATUS.complete(status);
-        throw new ExitError();
-    }
-
-    /** The program's calls of Runtime.exit are rewritten to this. */
-    public static void exit(Runtime runtime, int status) {
-        exit(status);
+        return exitStatus.getNow(statusOfMain);
     }
 
     /** Since Java 25 a main method need not be static or public, nor take arguments. */
@@ -83,7 +66,7 @@ public final class Program {
         }
     }
 
-    private static void invokeMain(Method main, List<String> arguments) {
+    private void invokeMain(Method main, List<String> arguments) {
         try {
             main.setAccessible(true);
             Object instance = Modifier.isStatic(main.getModifiers()) ? null : newInstance(main.getDeclaringClass());

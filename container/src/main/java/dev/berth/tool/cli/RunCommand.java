@@ -68,7 +68,8 @@ final class RunCommand implements Callable<Integer> {
         CompletableFuture<RetiredLoader> verdict = new CompletableFuture<>();
         try (Verdicts verdicts =
                 new Verdicts(settings, Container.leakDetector(features, settings), verdict::complete)) {
-            int status = Program.run(verdicts, urls(), mainClass, arguments.subList(0, endsInHome ? count - 2 : count));
+            int status = new Program(features)
+                    .run(verdicts, urls(), mainClass, arguments.subList(0, endsInHome ? count - 2 : count));
             LeakReport report = new LeakReport(verdict.join());
             if (json) {
                 report.printJson(out, Map.of("exit", status));

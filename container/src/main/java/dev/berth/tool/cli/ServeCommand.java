@@ -46,14 +46,14 @@ final class ServeCommand {
         Container container = new Container(home, settings, features);
         try (AdminServer admin = AdminServer.open(container, home, settings)) {
             CompletableFuture<Void> signal = Signals.onTermination();
-            // The hook closes the container if an app calls System.exit.
+            // For SIGHUP, and for a Java agent that ends the JVM.
             Runtime.getRuntime().addShutdownHook(new Thread(container::close, "berth-shutdown"));
             Log.info("Berth listens on " + container.uri() + " and watches " + home.deploy());
             Log.info("the admin port is " + admin.uri() + "; berth console prints a link to its page");
             container.start();
             admin.start();
             DaemonThreads.start("berth-ready", () -> logWhenReady(container));
-            signal.join();
+            new Watchdog(() -> container.answers() && admin.answers()).watchUntil(signal, container::close);
             Log.info("Berth is stopping; its apps drain first");
             container.close();
             Log.info("Berth has stopped");

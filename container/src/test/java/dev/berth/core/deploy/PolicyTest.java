@@ -28,10 +28,10 @@ class PolicyTest extends OpenStore {
             # command           | drop      | the app    | steps, until one works
             DROP_CHANGED        | WAR       | serves     | DROP IF_CHANGED
             DROP_CHANGED        | DIRECTORY | refused    | DROP IF_CHANGED
-            DROP_CHANGED        | WAR       | starts     | DROP IF_CHANGED, LAST_GOOD IF_UNTRIED
-            DROP_CHANGED        | WAR       | failed     | DROP IF_CHANGED, LAST_GOOD IF_UNTRIED
+            DROP_CHANGED        | WAR       | starts     | DROP IF_CHANGED, LAST_GOOD IF_UNTRIED, LAST_GOOD_SETTINGS IF_UNTRIED
+            DROP_CHANGED        | WAR       | failed     | DROP IF_CHANGED, LAST_GOOD IF_UNTRIED, LAST_GOOD_SETTINGS IF_UNTRIED
             DROP_CHANGED        | STALLED   | serves     | DROP IF_CHANGED
-            DROP_CHANGED        | STALLED   | starts     | DROP IF_CHANGED, LAST_GOOD IF_UNTRIED
+            DROP_CHANGED        | STALLED   | starts     | DROP IF_CHANGED, LAST_GOOD IF_UNTRIED, LAST_GOOD_SETTINGS IF_UNTRIED
             DROP_CHANGED        | ARRIVING  | serves     | ''
             DROP_CHANGED        | ARRIVING  | starts     | ''
             DROP_CHANGED        | ABSENT    | serves     | undeploy
@@ -39,21 +39,21 @@ class PolicyTest extends OpenStore {
             DROP_CHANGED        | ABSENT    | undeployed | ''
             ENVIRONMENT_CHANGED | WAR       | serves     | DROP IF_UNTRIED, SERVING IF_UNTRIED
             ENVIRONMENT_CHANGED | DIRECTORY | refused    | DROP IF_UNTRIED, SERVING IF_UNTRIED
-            ENVIRONMENT_CHANGED | WAR       | failed     | DROP IF_UNTRIED, LAST_GOOD IF_UNTRIED
+            ENVIRONMENT_CHANGED | WAR       | failed     | DROP IF_UNTRIED, LAST_GOOD IF_UNTRIED, LAST_GOOD_SETTINGS IF_UNTRIED
             ENVIRONMENT_CHANGED | STALLED   | refused    | SERVING IF_UNTRIED
             ENVIRONMENT_CHANGED | ARRIVING  | serves     | SERVING IF_UNTRIED
             ENVIRONMENT_CHANGED | ARRIVING  | starts     | ''
             ENVIRONMENT_CHANGED | ABSENT    | undeployed | ''
-            ARRIVAL_OVERDUE     | ARRIVING  | starts     | LAST_GOOD IF_UNTRIED
+            ARRIVAL_OVERDUE     | ARRIVING  | starts     | LAST_GOOD IF_UNTRIED, LAST_GOOD_SETTINGS IF_UNTRIED
             ARRIVAL_OVERDUE     | ARRIVING  | serves     | ''
             ARRIVAL_OVERDUE     | WAR       | starts     | ''
             CLASHED             | WAR       | refused    | SERVING ALWAYS
             CLASHED             | WAR       | failed     | ''
             DEPLOY              | WAR       | serves     | UPLOAD ALWAYS
-            DEPLOY              | ABSENT    | starts     | UPLOAD ALWAYS, LAST_GOOD IF_UNTRIED
+            DEPLOY              | ABSENT    | starts     | UPLOAD ALWAYS, LAST_GOOD IF_UNTRIED, LAST_GOOD_SETTINGS IF_UNTRIED
             RELOAD              | WAR       | serves     | SERVING ALWAYS, refuse
             RELOAD              | WAR       | refused    | DROP ALWAYS
-            RELOAD              | WAR       | failed     | DROP ALWAYS, LAST_GOOD IF_UNTRIED
+            RELOAD              | WAR       | failed     | DROP ALWAYS, LAST_GOOD IF_UNTRIED, LAST_GOOD_SETTINGS IF_UNTRIED
             RELOAD              | STALLED   | refused    | SERVING ALWAYS, refuse
             RELOAD              | ARRIVING  | starts     | SERVING ALWAYS, refuse
             ROLLBACK            | WAR       | serves     | EARLIER ALWAYS, refuse

@@ -6,6 +6,7 @@ import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Settings;
 import dev.berth.core.loading.AppLoader;
 import dev.berth.core.loading.SharedLoader;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -21,6 +22,14 @@ class StartFailureTest {
     private static StartFailure failure(Throwable thrown) {
         SharedLoader shared = new SharedLoader("shared#1", List.of(), Settings.defaults());
         return StartFailure.of(
-                thrown, new AppLoader("shop#1", List.of(), Map.of(), path -> path, shared, false, Settings.defaults()));
+                thrown,
+                new AppLoader(
+                        "shop#1",
+                        List.of(Path.of("classes")),
+                        Map.of(),
+                        path -> path,
+                        shared,
+                        false,
+                        Settings.defaults()));
     }
 }

@@ -52,8 +52,8 @@ final class Loaders implements AutoCloseable {
                 digests.put(path, DigestUtils.sha256Hex(Files.readAllBytes(path)));
             }
         }
-        return kept(new AppLoader(
-                "shop#1", List.of(classPath), digests, path -> path, shared, parentFirst, Settings.defaults()));
+        List<Path> paths = classPath.length == 0 ? List.of(folder.resolve("no-classes")) : List.of(classPath);
+        return kept(new AppLoader("shop#1", paths, digests, path -> path, shared, parentFirst, Settings.defaults()));
     }
 
     @Override

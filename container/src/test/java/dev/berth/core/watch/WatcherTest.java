@@ -322,7 +322,7 @@ class WatcherTest implements Watcher.Listener {
         }
         Home where = new Home(home);
         watcher = new Watcher(where, Settings.ofServer(where, WatchSettings.SERVER, flags, Map.of()), this);
-        return watcher.start();
+        return watcher.start(List.of());
     }
 
     private Path put(String path, byte[] content) throws IOException {

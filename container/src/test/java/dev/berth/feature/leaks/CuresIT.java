@@ -99,9 +99,12 @@ class CuresIT {
         }
     }
 
+    /** ExhaustionIT has the one for a full heap. */
     @Test
     void everyCureHasALeak() {
         assertThat(Stream.concat(leaks().stream(), Stream.of(Leaks.GROUP)).map(Leak::cure))
-                .containsAll(Cures.NAMES);
+                .containsAll(Cures.NAMES.stream()
+                        .filter(name -> !name.equals("static-fields"))
+                        .toList());
     }
 }

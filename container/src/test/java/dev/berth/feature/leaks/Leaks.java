@@ -63,6 +63,24 @@ final class Leaks {
                         public void close() { closed = true; }
                         public void run() {
                             while (!closed) { try { Thread.sleep(3_600_000); } catch (InterruptedException e) {} } } }"""),
+            new Leak("Thrower", "threads", "thread \"thrower\"", "new Engine().start();", """
+                    static class Engine {
+                        volatile boolean down;
+                        private void shutdown() { down = true; throw new IllegalStateException(); }
+                        void start() {
+                            new Thread(() -> {
+                                while (!down) { try { Thread.sleep(3_600_000); } catch (InterruptedException e) {} }
+                            }, "thrower").start();
+                        }
+                    }"""),
+            new Leak("Producer", "closeables", "thread \"sender\"", "client = new Sender();", """
+                    static Sender client;
+                    static class Sender implements AutoCloseable {
+                        final Thread thread = new Thread(() -> done.acquireUninterruptibly(), "sender");
+                        static final Semaphore done = new Semaphore(0);
+                        Sender() { thread.start(); }
+                        public void close() { done.release(); }
+                    }"""),
             new Leak(
                     "Client",
                     "threads",
@@ -110,6 +128,10 @@ final class Leaks {
                     "static final Object RESOURCE = new Object();"));
 
     static final List<Leak> OF_REGISTRIES = List.of(
+            new Leak("Weaver", "transformers", "mTransformer", """
+                    var agent = (java.lang.instrument.Instrumentation) ClassLoader.getSystemClassLoader()
+                            .loadClass("dev.berth.core.config.Agent").getMethod("instrumentation").invoke(null);
+                    agent.addTransformer(new java.lang.instrument.ClassFileTransformer() {});"""),
             new Leak(
                     "Local",
                     "thread-locals",

@@ -80,7 +80,7 @@ class FormatTest {
 
     @Test
     void aFileOfALaterFormatIsSetAsideAndNotDeleted() throws IOException {
-        DetachedSessions detached = restored(FILE.replace(hex("sessions 1"), hex("sessions 2")));
+        DetachedSessions detached = restored(FILE.replace(hex("sessions 1"), hex("sessions 3")));
 
         assertThat(detached.size()).isZero();
         assertThat(folder).isDirectoryContaining("glob:**/unreadable-*.bin");
@@ -115,7 +115,7 @@ class FormatTest {
 
     private LiveSession deserialize(byte[] attributes) {
         LiveSession session = SessionCodecTest.emptySession();
-        codec.deserialize(attributes, session);
+        codec.deserialize(attributes, null, session);
         return session;
     }
 

@@ -50,6 +50,10 @@ final class Postgres {
         return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=berth&password=" + PASSWORD;
     }
 
+    int port() {
+        return port;
+    }
+
     void start() throws IOException, InterruptedException {
         if (!isRunning()) {
             String options = "-p " + port + " -h 127.0.0.1 -c unix_socket_directories= -c fsync=off";
@@ -77,12 +81,16 @@ final class Postgres {
     }
 
     private void run(String program, String... arguments) throws IOException, InterruptedException {
+        Programs.run(folder, unprivileged(programs.resolve(program), arguments));
+    }
+
+    static List<String> unprivileged(Path program, String... arguments) {
         List<String> command = new ArrayList<>();
         if (ROOT) {
             command.addAll(List.of("setpriv", "--reuid=postgres", "--regid=postgres", "--init-groups"));
         }
-        command.add(programs.resolve(program).toString());
+        command.add(program.toString());
         command.addAll(List.of(arguments));
-        Programs.run(folder, command);
+        return command;
     }
 }

@@ -33,7 +33,8 @@ final class Programs {
                 .filter(Files::isExecutable)
                 .findFirst();
         Prerequisites.require(
-                found.isPresent(), name + " is not installed; on Debian, run: apt-get install nginx postgresql");
+                found.isPresent(),
+                name + " is not installed; on Debian, run: apt-get install nginx postgresql pgbouncer");
         return found.orElseThrow();
     }
 

@@ -126,14 +126,14 @@ class SessionCodecTest {
         LiveSession written = emptySession();
         written.getSessionData().putAllAttributes(attributes);
         LiveSession read = emptySession();
-        codec.deserialize(codec.serialize(written).attributes(), read);
+        codec.deserialize(codec.serialize(written).attributes(), null, read);
         return read;
     }
 
     static SessionCodec codec(ClassLoader loader) {
         WebAppContext context = new WebAppContext();
         context.setClassLoader(loader);
-        return new SessionCodec("shop#1", context);
+        return new SessionCodec("shop#1", context, null);
     }
 
     static LiveSession emptySession() {

@@ -90,11 +90,11 @@ class CheckCommandIT {
     }
 
     @Test
-    void anAppThatEndsTheProcessFails() throws Exception {
+    void anAppThatTriesToEndTheProcessFails() throws Exception {
         Result result = berth.cli("check", "shop##7.war", "--get", "/exit");
 
-        assertThat(result.err()).contains("the app prints", "The check was ended before its verdict");
-        assertThat(result.out()).isEmpty();
+        assertThat(result.err()).contains("the app prints");
+        assertThat(result.out()).contains("GET /exit: 500", "failed: a request failed");
         assertThat(result.exit()).isOne();
     }
 
@@ -112,7 +112,7 @@ class CheckCommandIT {
                 .contains("Its start failed", "IllegalStateException: no database")
                 .containsPattern("(?m)^ +at .*contextInitialized\\(")
                 .contains("The stack trace is above.")
-                .doesNotContain("before its verdict", temp.toString());
+                .doesNotContain(temp.toString());
         assertThat(result.out()).isEmpty();
         assertThat(result.exit()).isOne();
     }

@@ -53,11 +53,11 @@ final class Cleaners implements Cure {
     public boolean cut(CureContext context, ReferencePath path, HeapWalk walk) {
         ReferencePath.Link link =
                 path.last(each -> isRegistration(each.holder())).orElse(null);
-        if (link == null || walk.capped() || !Jdk.defines(link.held().getClass())) {
+        if (link == null || !Jdk.defines(link.held().getClass())) {
             return false;
         }
         Object watched = Jdk.get(link.holder(), "referent");
-        if ((watched != null && walk.reached(watched)) || !context.once(context, () -> hasAppStopped(context))) {
+        if ((watched != null && walk.mayReach(watched)) || !context.once(context, () -> hasAppStopped(context))) {
             return false;
         }
         context.report("running cleaner action " + DisplayNames.of(link.held()), ADVICE);

@@ -3,9 +3,11 @@ package dev.berth.feature.leaks.cures;
 import dev.berth.core.verdict.AppliedCure;
 import java.lang.ref.WeakReference;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What cures remember of a retired loader from one pass to the next, without holding it strongly. */
@@ -13,9 +15,19 @@ final class CureMemory {
     /** A value that the app once gave a JVM-wide default, and the value that the default had before. */
     record Superseded(JvmDefault which, WeakReference<Object> value, WeakReference<@Nullable Object> earlier) {}
 
-    final Set<AppliedCure> applied = new CopyOnWriteArraySet<>();
+    /** Each gives what one cure has achieved by now, if anything. */
+    final List<Supplier<Optional<AppliedCure>>> applied = new CopyOnWriteArrayList<>();
+
+    private final Set<AppliedCure> reported = ConcurrentHashMap.newKeySet();
+    volatile boolean hasHadAPass;
     final List<Superseded> superseded = new CopyOnWriteArrayList<>();
     private final List<WeakReference<Object>> handled = new CopyOnWriteArrayList<>();
+
+    void add(AppliedCure cure) {
+        if (reported.add(cure)) {
+            applied.add(() -> Optional.of(cure));
+        }
+    }
 
     void addSuperseded(JvmDefault which, Object value, @Nullable Object earlier) {
         superseded.add(new Superseded(which, new WeakReference<>(value), new WeakReference<>(earlier)));

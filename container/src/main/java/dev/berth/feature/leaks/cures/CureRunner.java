@@ -36,13 +36,14 @@ public final class CureRunner {
     }
 
     public List<AppliedCure> done() {
-        return List.copyOf(memory.applied);
+        return memory.applied.stream().flatMap(each -> each.get().stream()).toList();
     }
 
     /** Lets each cure look in the places that it knows. */
     public void apply(LoaderScope scope) throws InterruptedException {
         try {
             runPass(scope, Cure::apply);
+            memory.hasHadAPass = true;
         } finally {
             // The history holds its values strongly, so it must drop the app's even if the defaults cure is off.
             environment.defaults().forget(scope, memory);

@@ -6,9 +6,10 @@ import java.util.Map;
 
 /** Every cure by its name in the settings, in the order in which they run. */
 public final class Cures {
-    /** Cures that let the app finish its own work come first, and the one that may free native memory comes last. */
+    /** Cures that let the app finish its own work come first, and those that free its memory come last. */
     public static final List<String> NAMES = List.of(
             "shutdown-hooks",
+            "closeables",
             "quartz",
             "okio",
             "timers",
@@ -36,7 +37,9 @@ public final class Cures {
             "micrometer",
             "caches",
             "registries",
-            "cleaners");
+            "transformers",
+            "cleaners",
+            "static-fields");
 
     private Cures() {}
 
@@ -50,6 +53,9 @@ public final class Cures {
     private static Cure create(String name) {
         return switch (name) {
             case "shutdown-hooks" -> new ShutdownHooks();
+            case "closeables" -> new Closeables();
+            case "transformers" -> new Transformers();
+            case "static-fields" -> new StaticFields();
             case "quartz" -> new Quartz();
             case "okio" -> new Okio();
             case "timers" -> new Timers();

@@ -116,13 +116,17 @@ final class ExecutorServices implements Cure {
             dropped = forkJoin.getQueuedSubmissionCount() + forkJoin.getQueuedTaskCount();
         }
         dropped += executor.isTerminated() ? 0 : executor.shutdownNow().size();
-        if (pool.leftRunning() || running + dropped > 0) {
+        String suffix = ", which the app left running"
+                + (running == 0 ? "" : ", interrupting " + Words.count(running, "task"))
+                + (dropped == 0 ? "" : ", and dropping " + Words.count(dropped, "queued task"));
+        String advice =
+                "Shut each executor down in contextDestroyed, or close whatever made it, and await its termination.";
+        if (dropped > 0) {
+            // Work that is lost is told whether or not the threads end.
             context.report(
-                    "shutting down the executor of thread " + pool.threadSet().name() + ", which the app left running"
-                            + (running == 0 ? "" : ", interrupting " + Words.count(running, "task"))
-                            + (dropped == 0 ? "" : ", and dropping " + Words.count(dropped, "queued task")),
-                    "Shut each executor down in contextDestroyed, or close whatever made it,"
-                            + " and await its termination.");
+                    "shutting down the executor of thread " + pool.threadSet().name() + suffix, advice);
+        } else if (pool.leftRunning() || running > 0) {
+            context.reportOnceEnded(List.of(pool.threadSet().first()), "shutting down the executor of", suffix, advice);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.berth.feature.leaks.cures;
 import dev.berth.feature.leaks.heap.DisplayNames;
 import dev.berth.feature.leaks.heap.Jdk;
 import dev.berth.feature.leaks.heap.LiveThreads;
+import java.util.List;
 
 /** Okio's watchdog swallows interrupts and has no way to be stopped, but it ends once it has been idle long enough. */
 final class Okio implements Cure {
@@ -14,7 +15,9 @@ final class Okio implements Cure {
                 Jdk.setLong(timeouts, "IDLE_TIMEOUT_MILLIS", 1);
                 Jdk.setLong(timeouts, "IDLE_TIMEOUT_NANOS", 0);
                 thread.interrupt();
-                context.report("ending Okio's watchdog thread", "");
+                if (context.memory.markHandled(timeouts)) {
+                    context.reportOnceEnded(List.of(thread), "ending Okio's", "", "");
+                }
             }
         }
     }

@@ -9,12 +9,10 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The objects that are strongly reachable from the JDK, lib/ or a running app without passing through the retired app's
+ * The objects that are strongly or softly reachable from the JDK, lib/ or a running app without passing through the retired app's
  * objects. They may still be in use, so no cure may stop or free any of them.
  */
 final class OutsideReferences {
-    /** Large arrays usually hold plain data. Reading only their start lets the walk finish on a large heap. */
-    private static final int MAX_ARRAY_ELEMENTS = 2048;
     /** Each walk may take half of the free heap. */
     private static final Semaphore ONE_AT_A_TIME = new Semaphore(1);
 
@@ -35,7 +33,9 @@ final class OutsideReferences {
             LockSupport.parkNanos(10_000_000);
         }
         try {
-            walk = new HeapWalk(List.of(context.scope), this::shouldFollow, MAX_ARRAY_ELEMENTS).from(roots);
+            walk = new HeapWalk(List.of(context.scope), this::shouldFollow)
+                    .from(roots)
+                    .softly();
         } finally {
             ONE_AT_A_TIME.release();
         }
@@ -43,12 +43,16 @@ final class OutsideReferences {
 
     /** If the walk ran out of time or memory, any object may be held. */
     boolean mayHold(Object object) {
-        return walk.capped() || walk.reached(object);
+        return walk.mayReach(object);
+    }
+
+    boolean isSeenToHold(Object object) {
+        return walk.reached(object);
     }
 
     /** Continues the walk from threads that were ignored at first and have turned out to be shared. */
     void addRoots(List<Thread> threads) {
-        walk.from(threads);
+        walk.from(threads).softly();
     }
 
     /** The JVM keeps lists of all threads and all cleaner actions, and being on one does not mean being in use. */

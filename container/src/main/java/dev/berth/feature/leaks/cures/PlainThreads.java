@@ -4,17 +4,22 @@ import dev.berth.core.config.DaemonThreads;
 import dev.berth.feature.leaks.heap.DisplayNames;
 import dev.berth.feature.leaks.heap.Jdk;
 import dev.berth.feature.leaks.heap.LiveThreads;
-import dev.berth.feature.leaks.heap.NearbyObjects;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
+import dev.berth.feature.leaks.heap.ThreadOrigin;
+import dev.berth.feature.leaks.heap.ThreadOrigin.StopMethod;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
 import java.util.stream.Stream;
 
-/** Interrupts the app's own threads. If one carries on, this calls its stop method, where it has one. */
+/** Interrupts the app's own threads. If one carries on, this calls its stop methods, where it has any. */
 final class PlainThreads implements Cure {
-    private static final List<String> STOP_METHODS = List.of("shutdown", "stop", "close");
+    private static final String ADVICE =
+            "End each thread in contextDestroyed, or close whatever started it, and join it.";
+    private static final int MOST_STOP_METHODS = 3;
+    private static final int MOST_CALLS = 1000;
 
     @Override
     public void apply(CureContext context) throws InterruptedException, IllegalAccessException {
@@ -28,22 +33,38 @@ final class PlainThreads implements Cure {
         awaitEnd(context, unhandled, context.time().dividedBy(10));
         context.await(context.time().dividedBy(2), () -> unhandled.stream().noneMatch(BusyLoops::isComputing));
         List<Thread> remaining = unhandled.stream().filter(Thread::isAlive).toList();
-        remaining.forEach(Thread::interrupt);
-        if (!awaitEnd(context, remaining, context.time().dividedBy(5))) {
-            List<Thread> asked = remaining.stream()
-                    .filter(thread -> thread.isAlive() && askToStop(context, thread))
-                    .toList();
-            awaitEnd(context, asked, context.time().dividedBy(5));
+        Map<String, List<Thread>> byAdvice = new LinkedHashMap<>();
+        for (Thread thread : remaining) {
+            ThreadOrigin origin = new ThreadOrigin(context.scope, thread);
+            byAdvice.computeIfAbsent(
+                            origin.runsLibraryLoop() ? origin.adviceForLibrary() : ADVICE, first -> new ArrayList<>())
+                    .add(thread);
         }
+        byAdvice.forEach((advice, threads) ->
+                context.reportOnceEnded(threads, "interrupting", ", which the app left running", advice));
+        remaining.forEach(Thread::interrupt);
+        stopByMethods(
+                context,
+                Stream.concat(remaining.stream(), stillInATask(context)).toList());
         for (Thread thread : all) {
             BusyLoops.withdrawInterrupt(context, thread);
         }
-        context.report(
-                "interrupting",
-                "thread",
-                remaining.stream().map(DisplayNames::quoted).toList(),
-                ", which the app left running",
-                "End each thread in contextDestroyed, or close whatever started it, and join it.");
+    }
+
+    /** The threads of executors that have been shut down and interrupted. */
+    private static Stream<Thread> stillInATask(CureContext context) {
+        return context.ownThreadSets().stream()
+                .filter(set -> set.executorOrThread() instanceof ExecutorService executor && executor.isShutdown())
+                .flatMap(set -> set.threads().stream())
+                .filter(thread -> context.scope.runsOn(thread) && context.memory.markHandled(thread));
+    }
+
+    private static void stopByMethods(CureContext context, List<Thread> threads) throws InterruptedException {
+        for (int round = 0; round <= MOST_STOP_METHODS; round++) {
+            if (awaitEnd(context, threads, context.time().dividedBy(5)) || !askToStop(context, threads, round)) {
+                return;
+            }
+        }
     }
 
     private static boolean awaitEnd(CureContext context, List<Thread> threads, Duration timeout)
@@ -51,46 +72,37 @@ final class PlainThreads implements Cure {
         return context.await(timeout, () -> threads.stream().noneMatch(Thread::isAlive));
     }
 
-    /**
-     * Calls the first stop method found on the thread, its task, the Runnables that the task wraps, or the enclosing
-     * instance of any of these. Returns whether there was one.
-     */
-    private static boolean askToStop(CureContext context, Thread thread) {
-        // This is the thread of the JDK's HttpServer, which agents and metrics exporters use.
-        if (DisplayNames.of(LiveThreads.task(thread)).equals("sun.net.httpserver.ServerImpl$Dispatcher")) {
-            Jdk.call(Jdk.require(LiveThreads.task(thread), "this$0"), "stop", 0);
-            return true;
-        }
-        List<Object> candidates = Stream.concat(
-                        Stream.of(thread),
-                        NearbyObjects.of(LiveThreads.task(thread), 8, Runnable.class::isInstance).stream()
-                                .filter(Runnable.class::isInstance))
-                .flatMap(part -> Stream.concat(Stream.of(part), enclosingInstance(part)))
-                .filter(context.scope::owns)
-                .toList();
-        for (Object candidate : candidates) {
-            Optional<Method> stop = stopMethod(context, candidate);
-            if (stop.isPresent()) {
-                DaemonThreads.start("berth-cure-threads", () -> {
-                    Jdk.call(candidate, stop.get().getName());
-                    thread.interrupt();
-                });
-                return true;
+    /** Calls each thread's next stop method, and returns whether any had one. */
+    private static boolean askToStop(CureContext context, List<Thread> threads, int round) {
+        boolean asked = false;
+        for (Thread thread : threads.stream().filter(Thread::isAlive).toList()) {
+            ThreadOrigin origin = new ThreadOrigin(context.scope, thread);
+            List<StopMethod> methods = origin.stopMethods().stream()
+                    .filter(stop -> !context.mayCloseSharedPart(stop.target()))
+                    .toList();
+            // This is the thread of the JDK's HttpServer, which agents and metrics exporters use.
+            if (DisplayNames.of(LiveThreads.task(thread)).equals("sun.net.httpserver.ServerImpl$Dispatcher")) {
+                Jdk.call(Jdk.require(LiveThreads.task(thread), "this$0"), "stop", 0);
+                asked = true;
+            } else if (round < Math.min(MOST_STOP_METHODS, methods.size())) {
+                int calls = origin.runsLibraryLoop() ? MOST_CALLS : 1;
+                DaemonThreads.start("berth-cure-threads", () -> call(methods.get(round), calls, thread));
+                asked = true;
             }
         }
-        return false;
+        return asked;
     }
 
-    private static Stream<Object> enclosingInstance(Object part) {
-        return Jdk.has(part, "this$0") ? Stream.ofNullable(Jdk.get(part, "this$0")) : Stream.empty();
-    }
-
-    /** Accepts only a method that the app declares, and so never Thread.stop. */
-    private static Optional<Method> stopMethod(CureContext context, Object target) {
-        return Stream.of(target.getClass().getMethods())
-                .filter(method -> STOP_METHODS.contains(method.getName()) && method.getParameterCount() == 0)
-                .filter(method ->
-                        context.scope.owns(method.getDeclaringClass()) && !Modifier.isStatic(method.getModifiers()))
-                .findFirst();
+    /** One that throws may have got only part of the way, as that of Kotlin's timer does for each waiting task. */
+    private static void call(StopMethod stop, int mostCalls, Thread thread) {
+        for (int calls = 0; calls < mostCalls && thread.isAlive(); calls++) {
+            try {
+                stop.method().invoke(stop.target());
+                break;
+            } catch (ReflectiveOperationException threw) {
+                // The interrupt follows all the same.
+            }
+        }
+        thread.interrupt();
     }
 }

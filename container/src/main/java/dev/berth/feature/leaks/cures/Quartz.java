@@ -4,6 +4,7 @@ import dev.berth.core.config.DaemonThreads;
 import dev.berth.feature.leaks.heap.DisplayNames;
 import dev.berth.feature.leaks.heap.Jdk;
 import dev.berth.feature.leaks.heap.LiveThreads;
+import java.util.List;
 
 /** Quartz's threads swallow interrupts, and end only when their scheduler is shut down. */
 final class Quartz implements Cure {
@@ -16,8 +17,10 @@ final class Quartz implements Cure {
                     Thread closer =
                             DaemonThreads.start("berth-cure-quartz", () -> Jdk.call(scheduler, "shutdown", true));
                     context.await(context.time().multipliedBy(2), () -> !closer.isAlive());
-                    context.report(
-                            "shutting down the Quartz scheduler of thread " + DisplayNames.quoted(thread),
+                    context.reportOnceEnded(
+                            List.of(thread),
+                            "shutting down the Quartz scheduler of",
+                            "",
                             "Call Scheduler.shutdown(true) in contextDestroyed.");
                 }
             }

@@ -4,6 +4,7 @@ import dev.berth.feature.leaks.heap.DisplayNames;
 import dev.berth.feature.leaks.heap.HeapWalk;
 import dev.berth.feature.leaks.heap.Jdk;
 import dev.berth.feature.leaks.heap.ReferencePath;
+import java.lang.ref.PhantomReference;
 import java.lang.reflect.Method;
 import java.security.ProtectionDomain;
 import java.util.Collection;
@@ -40,7 +41,7 @@ final class Registries implements Cure {
     private static boolean removeAll(CureContext context) {
         List<Class<?>> roots =
                 HeapWalk.classesOf(List.of()).stream().filter(Jdk::defines).toList();
-        new HeapWalk(List.of(context.scope), part -> isPlainJdkObject(context, part), Integer.MAX_VALUE)
+        new HeapWalk(List.of(context.scope), part -> isPlainJdkObject(context, part))
                 .from(roots)
                 .paths(context.scope)
                 .forEach(path -> remove(context, path));
@@ -53,6 +54,7 @@ final class Registries implements Cure {
                 && !(part instanceof Class
                         || part instanceof ClassLoader
                         || part instanceof Thread
+                        || part instanceof PhantomReference
                         || part instanceof Executor);
     }
 

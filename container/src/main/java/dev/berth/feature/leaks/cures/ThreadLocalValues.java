@@ -63,7 +63,7 @@ final class ThreadLocalValues implements Cure {
 
     /** The walk stops at the app's objects, so a key that a complete walk did not reach is held by the app alone. */
     private static boolean isUnusedOutsideApp(CureContext context, @Nullable Object key, HeapWalk walk) {
-        return key == null || context.scope.owns(key) || !(walk.reached(key) || walk.capped());
+        return key == null || context.scope.owns(key) || !walk.mayReach(key);
     }
 
     /**

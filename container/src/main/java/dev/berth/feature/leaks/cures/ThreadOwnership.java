@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.logging.Logger;
 
 /**
  * Decides which threads belong to a retired app. The context class loader proves nothing: a thread of lib/ or of the
@@ -17,7 +18,7 @@ import java.util.concurrent.ThreadPoolExecutor;
  * JDK.
  */
 final class ThreadOwnership {
-    private static final int SEARCH_LIMIT = 5000;
+    private static final int SEARCH_LIMIT = 50_000;
 
     private final CureContext context;
     private final LoaderScope scope;
@@ -105,8 +106,8 @@ final class ThreadOwnership {
         // A library's thread may keep an executor in a local variable, where no walk sees it. So if there is such a
         // thread, an idle executor is the app's only if it is reachable from the app's loader.
         if (!idle.isEmpty() && shared.stream().anyMatch(this::beginsInForeignCode)) {
-            HeapWalk fromApp = new HeapWalk(List.of(), part -> isPrivateToApp(part, outside), Integer.MAX_VALUE)
-                    .from(List.of(scope.loader()));
+            HeapWalk fromApp =
+                    new HeapWalk(List.of(), part -> isPrivateToApp(part, outside)).from(List.of(scope.loader()));
             idle.removeIf(set -> !fromApp.reached(set.executorOrThread()));
         }
         working.addAll(idle);
@@ -119,7 +120,9 @@ final class ThreadOwnership {
             return Role.SHARED;
         }
         List<Object> held = heldObjects(set, outside);
-        boolean foreign = held.stream().anyMatch(this::isForeign) || beginsInForeignCode(set);
+        // What a search that was cut short has not seen may be anyone's.
+        boolean foreign =
+                held.size() == SEARCH_LIMIT || held.stream().anyMatch(this::isForeign) || beginsInForeignCode(set);
         boolean holdsAppObject = held.stream().anyMatch(part -> scope.owns(part.getClass()) && !outside.mayHold(part));
         if (set.isPlain()) {
             // A library's own loop may serve every app through static fields, whatever it holds at this moment.
@@ -133,21 +136,26 @@ final class ThreadOwnership {
 
     private boolean isPrivateToApp(Object part, OutsideReferences outside) {
         context.noteProgress();
-        return scope.owns(part) || !(outside.mayHold(part) || part instanceof Thread);
+        return scope.owns(part) || !(outside.isSeenToHold(part) || part instanceof Thread);
     }
 
     /**
-     * Returns what the executor or thread holds, such as its tasks, stopping at objects of the app's and shared ones.
+     * Returns what the executor or thread holds, such as its tasks, stopping at objects of the app's, shared ones and loggers.
      */
     private List<Object> heldObjects(ThreadSet set, OutsideReferences outside) {
         Object start = set.executorOrThread() instanceof Thread thread
                 ? LiveThreads.taskAndFields(thread)
                 : set.executorOrThread();
-        return NearbyObjects.of(start, SEARCH_LIMIT, part -> !scope.owns(part) && !outside.mayHold(part));
+        return NearbyObjects.of(
+                start,
+                SEARCH_LIMIT,
+                part -> !scope.owns(part) && !outside.isSeenToHold(part) && !(part instanceof Logger));
     }
 
     private boolean isForeign(Object part) {
-        return !Jdk.defines(part.getClass()) && !scope.owns(part) && !(part instanceof ClassLoader);
+        return !Jdk.defines(part.getClass())
+                && !scope.owns(part)
+                && !(part instanceof ClassLoader || part instanceof Logger);
     }
 
     private boolean beginsInForeignCode(ThreadSet set) {

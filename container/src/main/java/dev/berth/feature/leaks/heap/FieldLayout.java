@@ -11,6 +11,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +26,19 @@ import org.objectweb.asm.Type;
 /** The reference fields of one class: its instance fields, inherited ones first, and its static fields. */
 record FieldLayout(List<FieldSlot> fields, List<FieldSlot> statics) {
     private static final Map<Class<?>, FieldLayout> CACHE = Collections.synchronizedMap(new WeakHashMap<>());
+
+    /** The classes whose fields could not all be found. */
+    private static final Set<Class<?>> INCOMPLETE =
+            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+    private static volatile boolean anyIncomplete;
+
+    /** Whether {@link #forEachHeld} has missed fields of this holder. */
+    static boolean isIncomplete(Object holder) {
+        return anyIncomplete
+                && List.copyOf(INCOMPLETE).stream()
+                        .anyMatch(type -> type.isInstance(holder) || HeapWalk.same(type, holder));
+    }
 
     static FieldLayout of(Class<?> type) {
         FieldLayout layout = CACHE.get(type);
@@ -113,10 +129,11 @@ record FieldLayout(List<FieldSlot> fields, List<FieldSlot> statics) {
             public @Nullable FieldVisitor visitField(
                     int access, String name, String descriptor, String generic, Object value) {
                 Type held = Type.getType(descriptor);
+                boolean isStatic = Modifier.isStatic(access);
                 if (held.getSort() >= Type.ARRAY) {
-                    long offset = Jdk.offset(type, name);
-                    slots.add(new FieldSlot(
-                            type.getName(), name, held.getClassName(), Modifier.isStatic(access), offset));
+                    (isStatic ? Jdk.staticOffset(type, name, descriptor) : OptionalLong.of(Jdk.offset(type, name)))
+                            .ifPresent(offset -> slots.add(
+                                    new FieldSlot(type.getName(), name, held.getClassName(), isStatic, offset)));
                 }
                 return null;
             }
@@ -124,12 +141,13 @@ record FieldLayout(List<FieldSlot> fields, List<FieldSlot> statics) {
         // Only the defining loader's own file is sure to match the class, and a wrong offset would crash the JVM.
         String file = type.getName().replace('.', '/') + ".class";
         URL url = type.getClassLoader() instanceof URLClassLoader own ? own.findResource(file) : null;
-        if (url != null) {
-            try (InputStream bytes = url.openStream()) {
-                new ClassReader(bytes).accept(visitor, ClassReader.SKIP_CODE);
-            } catch (IOException | RuntimeException e) {
-                return slots;
-            }
+        try (InputStream bytes = LoaderScope.isBerth(type)
+                ? type.getResourceAsStream("/" + file)
+                : Objects.requireNonNull(url).openStream()) {
+            new ClassReader(bytes).accept(visitor, ClassReader.SKIP_CODE);
+        } catch (IOException | RuntimeException e) {
+            INCOMPLETE.add(type);
+            anyIncomplete = true;
         }
         return slots;
     }

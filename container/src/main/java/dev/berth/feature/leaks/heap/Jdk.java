@@ -6,18 +6,15 @@ import dev.berth.core.config.Agent;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Member;
 import java.lang.reflect.Method;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All of Berth's reflection into the JDK. Packages are opened to Berth alone, so apps gain no access. A member that
+ * All of this feature's reflection into the JDK. A member that
  * this JDK lacks is an UnsupportedOperationException.
  */
 public final class Jdk {
@@ -89,7 +86,7 @@ public final class Jdk {
     /** Returns an accessible field. Use it for primitives, which {@link #get} cannot read. */
     public static Field field(Class<?> type, String name) {
         try {
-            return opened(type.getDeclaredField(name));
+            return Agent.opened(type.getDeclaredField(name));
         } catch (NoSuchFieldException e) {
             throw new UnsupportedOperationException(type.getName() + " has no field " + name, e);
         }
@@ -103,14 +100,14 @@ public final class Jdk {
 
     /** Creates an instance with the constructor that has no parameters. */
     public static Object create(Class<?> type) throws ReflectiveOperationException {
-        return opened(type.getDeclaredConstructor()).newInstance();
+        return Agent.opened(type.getDeclaredConstructor()).newInstance();
     }
 
     public static Method method(Class<?> type, String name, @Nullable Object... arguments) {
         for (Class<?> each = type; each != null; each = each.getSuperclass()) {
             for (Method method : each.getDeclaredMethods()) {
                 if (method.getName().equals(name) && accepts(method.getParameterTypes(), arguments)) {
-                    return opened(method);
+                    return Agent.opened(method);
                 }
             }
         }
@@ -149,6 +146,25 @@ public final class Jdk {
         return number(invoke(isStatic ? STATIC_OFFSET : OFFSET, UNSAFE, field));
     }
 
+    /**
+     * For a class whose fields reflection cannot list. Since Java 26 Unsafe finds only instance fields by name, so this
+     * takes the offset from a getter, which it never calls. A field whose type is missing has none, and holds nothing.
+     */
+    static OptionalLong staticOffset(Class<?> type, String field, String descriptor) {
+        try {
+            Class<?> held = MethodType.fromMethodDescriptorString("()" + descriptor, type.getClassLoader())
+                    .returnType();
+            MethodHandle getter =
+                    MethodHandles.privateLookupIn(type, MethodHandles.lookup()).findStaticGetter(type, field, held);
+            return OptionalLong.of(field(getter.getClass(), "staticOffset").getLong(getter));
+        } catch (TypeNotPresentException | LinkageError missing) {
+            return OptionalLong.empty();
+        } catch (ReflectiveOperationException e) {
+            throw new UnsupportedOperationException(type.getName() + "." + field + " has no offset", e);
+        }
+    }
+
+    /** For an instance field. */
     static long offset(Class<?> type, String field) {
         return number(call(UNSAFE, "objectFieldOffset", type, field));
     }
@@ -175,17 +191,6 @@ public final class Jdk {
             fits = arguments[i] == null || parameters[i].isPrimitive() || parameters[i].isInstance(arguments[i]);
         }
         return fits;
-    }
-
-    private static <T extends AccessibleObject & Member> T opened(T member) {
-        Class<?> type = member.getDeclaringClass();
-        Module berth = Jdk.class.getModule();
-        if (!type.getModule().isOpen(type.getPackageName(), berth)) {
-            Map<String, Set<Module>> opens = Map.of(type.getPackageName(), Set.of(berth));
-            Agent.instrumentation().redefineModule(type.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
-        }
-        member.setAccessible(true);
-        return member;
     }
 
     private static Object unsafe() {

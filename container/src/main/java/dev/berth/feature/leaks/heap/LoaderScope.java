@@ -1,13 +1,17 @@
 package dev.berth.feature.leaks.heap;
 
+import dev.berth.core.loading.AppLoader;
+import dev.berth.core.loading.OwnCode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what belongs to one loader. That includes the loaders below it, as of its JSP pages and scripts. */
 public record LoaderScope(ClassLoader loader) {
     private static final int SEARCH_LIMIT = 400;
+    private static final int PROOF_LIMIT = 100_000;
 
     /** Whether this is the loader, one of its classes, or an instance of one. */
     public boolean owns(@Nullable Object object) {
@@ -34,9 +38,13 @@ public record LoaderScope(ClassLoader loader) {
         if (object == null || owns(object) || !Jdk.defines(object.getClass())) {
             return owns(object);
         }
-        List<Object> parts = NearbyObjects.of(
-                object, SEARCH_LIMIT, part -> Jdk.defines(part.getClass()) && !(part instanceof Executor));
-        return parts.stream().anyMatch(this::owns)
+        Predicate<Object> isWrapper = part -> Jdk.defines(part.getClass()) && !(part instanceof Executor);
+        if (NearbyObjects.of(object, SEARCH_LIMIT, isWrapper).stream().noneMatch(this::owns)) {
+            return false;
+        }
+        // Only a search that has seen every part shows that none is another's.
+        List<Object> parts = NearbyObjects.of(object, PROOF_LIMIT, isWrapper);
+        return parts.size() < PROOF_LIMIT
                 && parts.stream()
                         .allMatch(part -> owns(part) || Jdk.defines(part.getClass()) || part instanceof ClassLoader);
     }
@@ -61,6 +69,11 @@ public record LoaderScope(ClassLoader loader) {
         return frame.getClassLoaderName() != null
                 && frame.getClassLoaderName().equals(loader.getName())
                 && owns(Jdk.call(loader, "findLoadedClass", frame.getClassName().replaceFirst("\\$\\$Lambda.*", "")));
+    }
+
+    /** Whether the class is the app's own, and not of one of its libraries. In a plain program, all but known ones are. */
+    public boolean isOwnCode(String className) {
+        return loader instanceof AppLoader app ? app.ownCode().includes(className) : !OwnCode.isKnownLibrary(className);
     }
 
     /** Whether the class comes from lib/ or from an app, and so from neither the JDK nor Berth. */

@@ -17,7 +17,7 @@ public final class NearbyObjects {
 
     /**
      * Returns the start and what is strongly or softly reachable from it, nearest first, up to {@code limit} objects.
-     * It follows the references of only those that pass {@code shouldFollow}.
+     * It follows the references of only those that pass {@code shouldFollow}. A result of that size may be incomplete.
      */
     public static List<Object> of(Object start, int limit, Predicate<Object> shouldFollow) {
         List<Object> found = new ArrayList<>(List.of(start));
@@ -31,7 +31,7 @@ public final class NearbyObjects {
         for (int i = 0; i < found.size() && found.size() < limit; i++) {
             Object each = found.get(i);
             if (!isJvmWide(each) && shouldFollow.test(each)) {
-                FieldLayout.forEachHeld(each, 16 * limit, add);
+                FieldLayout.forEachHeld(each, Integer.MAX_VALUE, add);
                 Object soft = each instanceof SoftReference ? Jdk.get(each, "referent") : null;
                 if (soft != null) {
                     add.accept(soft);

@@ -1,4 +1,4 @@
-package dev.berth.feature.claims;
+package dev.berth.core.loading;
 
 import java.io.File;
 import java.nio.file.Path;
@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Tells the app's own code from that of its libraries, by name. */
-final class OwnCode {
+public final class OwnCode {
     /** The makers of widely used frameworks, pools, caches, loggers and clients. */
     private static final Pattern KNOWN_LIBRARY = Pattern.compile("(?:java|javax|jakarta|jdk|sun|kotlinx?|scala|groovy"
             + "|reactor|rx|redis|okhttp3|okio|oracle|ch\\.qos|net\\.sf|software\\.amazon"
@@ -26,7 +26,7 @@ final class OwnCode {
         this.classes = classes.toFile();
     }
 
-    static boolean isKnownLibrary(String className) {
+    public static boolean isKnownLibrary(String className) {
         return KNOWN_LIBRARY.matcher(className).matches();
     }
 
@@ -35,7 +35,7 @@ final class OwnCode {
      * {@code com.acme.jobs.Billing} counts too, since it is likely to be in the jar of another module. Where
      * all the code is in jars, all counts that is not a known library's.
      */
-    boolean includes(String className) {
+    public boolean includes(String className) {
         int dot = className.lastIndexOf('.');
         return dot < 0
                 ? new File(classes, className.replaceFirst("[$/].*", "") + ".class").exists()
