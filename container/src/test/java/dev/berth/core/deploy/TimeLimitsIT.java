@@ -66,7 +66,7 @@ class TimeLimitsIT {
         berth.appSettings("hang", "start-time=5s").drop("warm", TestApp.version("v1"));
         berth.awaitText("/warm/version", "v1");
         berth.drop("hang", TestApp.version("v1").onStart("Thread.sleep(600_000);"));
-        berth.awaitLog("hang#1 refused", "It did not start within 5 s. It was at hang#1//app.OnStart.run");
+        berth.awaitLog("hang#1 refused", "It did not start within 5 s. It was at app.OnStart.run");
         berth.awaitLog("hang#1 unloaded");
         assertThat(berth.get("/hang/version").statusCode()).isEqualTo(503);
     }
