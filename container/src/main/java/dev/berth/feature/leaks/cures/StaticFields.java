@@ -10,17 +10,37 @@ import java.util.concurrent.ThreadPoolExecutor;
  * That may break what is left running of the retired app, where the alternative is that every app breaks.
  */
 final class StaticFields implements Cure {
+    private static final int MOST_TRIES = 100;
+
+    /** It stays set, since a try that fails half-way may leave the heap below the mark and still too full. */
+    private boolean heapWasFull;
+
     @Override
-    public void apply(CureContext context) {
-        if (Heap.isNineTenthsFull()) {
-            dropQueuedTasks(context);
-            long cleared = StaticField.allOf(context.scope.loader(), any -> true).stream()
-                    .filter(StaticField::clear)
-                    .count();
-            if (cleared > 0) {
-                context.report(
-                        "emptying " + Words.count(cleared, "static field") + ", since the heap was nearly full", "");
+    public void apply(CureContext context) throws InterruptedException {
+        for (int tries = 1; ; tries++) {
+            try {
+                heapWasFull = heapWasFull || Heap.isNineTenthsFull();
+                if (heapWasFull) {
+                    dropQueuedTasks(context);
+                    emptyFields(context);
+                }
+                return;
+            } catch (OutOfMemoryError takenByRequests) {
+                if (tries == MOST_TRIES) {
+                    throw takenByRequests;
+                }
+                context.noteProgress();
+                Thread.sleep(20);
             }
+        }
+    }
+
+    private static void emptyFields(CureContext context) {
+        long cleared = StaticField.allOf(context.scope.loader(), any -> true).stream()
+                .filter(StaticField::clear)
+                .count();
+        if (cleared > 0) {
+            context.report("emptying " + Words.count(cleared, "static field") + ", since the heap was nearly full", "");
         }
     }
 
