@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.berth</groupId>
     <artifactId>berth-parent</artifactId>
-    <version>0.4.0</version>
+    <version>0.5.0</version>
   </parent>
   <artifactId>container</artifactId>
 
@@ -201,8 +201,8 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>org.apache.tomcat</groupId>
-      <artifactId>tomcat-catalina</artifactId>
+      <groupId>org.apache.tomcat.embed</groupId>
+      <artifactId>tomcat-embed-core</artifactId>
       <version>11.0.27</version>
       <exclusions>
         <exclusion>
@@ -344,13 +344,35 @@
                   </excludes>
                 </filter>
                 <filter>
-                  <!-- Only the class that reads the networks of a RemoteCIDRValve. -->
-                  <artifact>org.apache.tomcat:tomcat-catalina</artifact>
+                  <!-- Only the filters, the rewrite rules and the media types, and what those need. -->
+                  <artifact>org.apache.tomcat.embed:tomcat-embed-core</artifact>
                   <includes>
-                    <include>org/apache/catalina/util/NetMask.class</include>
+                    <include>org/apache/catalina/filters/*</include>
+                    <include>org/apache/catalina/valves/rewrite/*</include>
+                    <include>org/apache/catalina/startup/MimeTypeMappings.properties</include>
+                    <include>org/apache/catalina/util/NetMask*</include>
+                    <include>org/apache/catalina/util/*RateLimiter*</include>
+                    <include>org/apache/catalina/util/TimeBucketCounter*</include>
+                    <include>org/apache/catalina/util/RequestUtil.class</include>
+                    <include>org/apache/catalina/util/URLEncoder.class</include>
+                    <include>org/apache/catalina/util/Lifecycle*Base.class</include>
+                    <include>org/apache/catalina/valves/ValveBase.class</include>
+                    <include>org/apache/catalina/valves/LocalStrings.properties</include>
+                    <include>org/apache/catalina/Contained.class</include>
+                    <include>org/apache/catalina/JmxEnabled.class</include>
+                    <include>org/apache/catalina/Lifecycle*.class</include>
+                    <include>org/apache/catalina/Valve.class</include>
                     <include>org/apache/catalina/util/LocalStrings.properties</include>
                     <include>META-INF/LICENSE</include>
                     <include>META-INF/NOTICE</include>
+                    <include>org/apache/tomcat/util/http/ConcurrentDateFormat.class</include>
+                    <include>org/apache/tomcat/util/http/FastHttpDateFormat.class</include>
+                    <include>org/apache/tomcat/util/http/Method.class</include>
+                    <include>org/apache/tomcat/util/http/Re*Util*.class</include>
+                    <include>org/apache/tomcat/util/http/LocalStrings.properties</include>
+                    <include>org/apache/tomcat/util/http/parser/*</include>
+                    <include>org/apache/tomcat/util/collections/ConcurrentCache.class</include>
+                    <include>org/apache/tomcat/util/threads/ScheduledThreadPoolExecutor.class</include>
                   </includes>
                 </filter>
               </filters>

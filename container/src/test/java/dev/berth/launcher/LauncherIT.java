@@ -12,6 +12,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -79,6 +80,15 @@ class LauncherIT {
         Launch launch = checkout.run(temp, link, "deploy", "my app.war", "");
         assertThat(launch.arguments()).containsExactly("-Xmx1g", "*", "-jar", jar(), "deploy", "my app.war", "");
         assertThat(launch.out().get(0)).isEqualTo(Long.toString(launch.pid()));
+    }
+
+    @Test
+    void underPosixJavaCanSpellAccentsAndKeepsItsLocale() throws Exception {
+        Path java = checkout.jdk("17").resolve("bin/java");
+        Files.writeString(java, "#!/bin/sh\nexec '" + Berth.JAVA + "' -XshowSettings:properties -version\n");
+        checkout.environment.putAll(Map.of("LC_ALL", "POSIX", "LC_TIME", "xx_YY.UTF-8"));
+
+        assertThat(checkout.run("status").err()).contains("sun.jnu.encoding = UTF-8", "user.country = US");
     }
 
     @Test

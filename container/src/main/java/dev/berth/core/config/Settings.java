@@ -73,6 +73,17 @@ public final class Settings {
         return members;
     }
 
+    public boolean has(String key) {
+        return values.containsKey(key);
+    }
+
+    /** These settings, with the given values for the keys that they lack. */
+    public Settings orElse(Map<String, String> defaults) {
+        Map<String, String> all = new TreeMap<>(defaults);
+        all.putAll(values);
+        return new Settings(all, asWritten);
+    }
+
     public boolean sameAs(Settings other) {
         return values.equals(other.values);
     }

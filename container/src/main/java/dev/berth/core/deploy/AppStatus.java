@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param patched the classes that were patched in the serving generation
  * @param rolledBack whether an earlier snapshot serves in place of the drop
  * @param order the order of the latest redeploy, and why it was chosen
+ * @param withoutEffect what the serving generation declares for another container, and Berth does not apply
  * @param problem why the latest version was refused
  */
 public record AppStatus(
@@ -31,6 +32,7 @@ public record AppStatus(
         List<String> patched,
         boolean rolledBack,
         @Nullable String order,
+        List<String> withoutEffect,
         @Nullable String problem,
         @Nullable String advice) {
 
@@ -56,6 +58,7 @@ public record AppStatus(
                 serving == null ? List.of() : List.copyOf(serving.patchedClasses),
                 state.serving() != null && state.serving().rolledBackFrom() != null,
                 order,
+                serving == null ? List.of() : serving.withoutEffect(),
                 problem == null ? null : problem.what(),
                 problem == null ? null : problem.action());
     }

@@ -60,7 +60,8 @@ final class EventLog {
         if (beside
                 && thrown instanceof FailedStart start
                 && start.overlapped
-                && (refusal instanceof StartFailure || refusal instanceof TimedCall.Overdue)) {
+                && ((refusal instanceof StartFailure failure && failure.mayComeFromOverlap())
+                        || refusal instanceof TimedCall.Overdue)) {
             action += " If it cannot run beside itself, " + stopFirst(app);
         }
         if (thrown instanceof FailedStart start && start.clash != null && !start.overlapped) {

@@ -230,4 +230,8 @@ final class Generation {
     int sessionCount() {
         return hooks.stream().mapToInt(Hooks::sessionCount).sum();
     }
+
+    List<String> withoutEffect() {
+        return hooks.stream().flatMap(each -> each.withoutEffect().stream()).toList();
+    }
 }

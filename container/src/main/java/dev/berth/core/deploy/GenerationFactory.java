@@ -105,6 +105,9 @@ record GenerationFactory(
         undo.push(afterDrain::unwind);
 
         List<Hooks> hooks = new ArrayList<>();
+        for (Feature feature : features) {
+            settings = feature.completeSettings(settings, stagedRoot);
+        }
         var created = new NewGeneration(app, name, settings, root.dir(), stagedRoot, webApp.context(), claims);
         for (Feature feature : features) {
             Hooks attached = feature.attach(created);

@@ -90,7 +90,7 @@ final class SharedLoaders {
     }
 
     private SharedLoader load(LibCopy jars) {
-        SharedLoader loader = new SharedLoader(APP + "#" + ++lastNumber, jars.jars(), settings);
+        SharedLoader loader = new SharedLoader(APP + "#" + ++lastNumber, jars.classPath(), settings);
         TrackedLoader tracked = verdicts.track(APP, lastNumber, loader, loader::classCount);
         tracked.setState(TrackedLoader.State.SERVING);
         open.put(loader, new Use(jars, tracked, new AtomicInteger(1)));

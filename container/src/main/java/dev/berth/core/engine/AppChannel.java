@@ -1,5 +1,7 @@
 package dev.berth.core.engine;
 
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Objects;
@@ -59,6 +61,15 @@ final class AppChannel extends ServletChannel {
         }
     }
 
+    /** Without a listener, Jetty would leave a request whose servlet throws after startAsync open until its timeout. */
+    @Override
+    protected void handleException(Throwable failure) {
+        if (getServletRequestState().isAsyncStarted()) {
+            getServletRequestState().addListener(new IdleListener());
+        }
+        super.handleException(failure);
+    }
+
     /** With no path given, the request goes back to the URI that it had when {@code startAsync} was called. */
     private Dispatcher dispatcherFor(AsyncContextEvent event) {
         try {
@@ -84,6 +95,20 @@ final class AppChannel extends ServletChannel {
                 .max()
                 .orElse(0);
         return path.substring(length);
+    }
+
+    private static final class IdleListener implements AsyncListener {
+        @Override
+        public void onComplete(AsyncEvent event) {}
+
+        @Override
+        public void onTimeout(AsyncEvent event) {}
+
+        @Override
+        public void onError(AsyncEvent event) {}
+
+        @Override
+        public void onStartAsync(AsyncEvent event) {}
     }
 
     /** A connection that closes after its one request has no cache of its own. */

@@ -3,7 +3,7 @@ package dev.berth.core.engine;
 import jakarta.servlet.Servlet;
 import jakarta.servlet.UnavailableException;
 import java.util.List;
-import java.util.Set;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.ee11.servlet.BaseHolder;
 import org.eclipse.jetty.ee11.servlet.ResourceServlet;
 import org.eclipse.jetty.ee11.servlet.ServletHandler;
@@ -13,10 +13,11 @@ import org.eclipse.jetty.ee11.servlet.Source;
 
 /** The app's servlets, filters and listeners, as Jetty holds them. */
 final class AppComponents {
-    private static final Set<String> DEFAULT_SERVLETS =
-            Set.of("org.apache.catalina.servlets.DefaultServlet", "org.eclipse.jetty.ee11.servlet.DefaultServlet");
-    private static final Set<String> JSP_SERVLETS =
-            Set.of("org.apache.jasper.servlet.JspServlet", "org.eclipse.jetty.ee11.jsp.JettyJspServlet");
+    private static final String ANY_JETTY = "org\\.(eclipse|mortbay)\\.jetty(\\.ee\\d+)?";
+    private static final Pattern DEFAULT_SERVLET =
+            Pattern.compile("(org\\.apache\\.catalina\\.servlets|" + ANY_JETTY + "\\.servlet)\\.DefaultServlet");
+    private static final Pattern JSP_SERVLET =
+            Pattern.compile("org\\.apache\\.jasper\\.servlet\\.JspServlet|" + ANY_JETTY + "\\.jsp\\.JettyJspServlet");
 
     private final ServletHandler handler;
     private final ClassLoader loader;
@@ -41,9 +42,9 @@ final class AppComponents {
     void checkClasses() {
         for (ServletHolder servlet : handler.getServlets()) {
             String name = servlet.getClassName();
-            if (name != null && DEFAULT_SERVLETS.contains(name)) {
+            if (name != null && DEFAULT_SERVLET.matcher(name).matches()) {
                 servlet.setHeldClass(fileServlet);
-            } else if (name != null && JSP_SERVLETS.contains(name)) {
+            } else if (name != null && JSP_SERVLET.matcher(name).matches()) {
                 servlet.setHeldClass(jspServlet);
             } else if (servlet.isEnabled()) {
                 check("The servlet", servlet);

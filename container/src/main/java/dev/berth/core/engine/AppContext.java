@@ -44,6 +44,8 @@ public final class AppContext extends WebAppContext {
     private final AtomicInteger pageEdits = new AtomicInteger();
 
     private boolean isTrial;
+    private boolean acceptsLatin1Forms;
+    private @Nullable String declaredName;
 
     // Until a feature supplies these two, a file or page is not found. A page never counts as a static file.
     private Class<? extends Servlet> fileServlet = ServletHandler.Default404Servlet.class;
@@ -88,6 +90,27 @@ public final class AppContext extends WebAppContext {
 
     public void pagesEdited() {
         pageEdits.incrementAndGet();
+    }
+
+    /** Has a form that names no encoding, and is not UTF-8, read as ISO-8859-1. Call it before the start. */
+    public void acceptLatin1Forms() {
+        acceptsLatin1Forms = true;
+    }
+
+    boolean acceptsLatin1Forms() {
+        return acceptsLatin1Forms;
+    }
+
+    @Override
+    public void setDisplayName(String name) {
+        super.setDisplayName(name);
+        declaredName = name;
+    }
+
+    /** Jetty's display name falls back on the context path. */
+    @Nullable
+    String declaredName() {
+        return declaredName;
     }
 
     /** Sets the class of the servlet named {@code default}, before the start. */
@@ -143,6 +166,7 @@ public final class AppContext extends WebAppContext {
 
     @Override
     protected void startWebapp() throws Exception {
+        new RepeatedMappings(getServletHandler()).drop();
         addServletContainerInitializer(new ServletContainerInitializerHolder((none, api) -> startup.initialize(this)));
         super.startWebapp();
         new AppComponents(this).checkStarted();
@@ -159,10 +183,10 @@ public final class AppContext extends WebAppContext {
     /** The {@code ServletContext}, and so the JSP engine, finds every file through this. The path is not encoded. */
     @Override
     public @Nullable Resource getResource(@Nullable String path) throws MalformedURLException {
-        if (path == null || !path.startsWith("/")) {
-            throw new MalformedURLException(path);
+        if (path == null) {
+            throw new MalformedURLException();
         }
-        return resources.find(path).stream().findFirst().orElse(null);
+        return resources.find("/" + path).stream().findFirst().orElse(null);
     }
 
     /** Jetty asks this for each static file that it is about to serve. */
@@ -180,23 +204,8 @@ public final class AppContext extends WebAppContext {
 
     @Override
     protected ContextRequest wrapRequest(Request request, Response response) {
-        return super.wrapRequest(AppChannel.provide(this, withOwnContextPath(request)), response);
-    }
-
-    /** Apps cut {@code getContextPath} off {@code getRequestURI}, which would go wrong for {@code /%73hop/admin}. */
-    private Request withOwnContextPath(Request request) {
-        HttpURI sent = request.getHttpURI();
-        String path = sent.getPath();
-        if (path.startsWith(encodedPath) && path.charAt(encodedPath.length()) == '/') {
-            return request;
-        }
-        int segments = encodedPath.split("/", -1).length;
-        String inApp = path.split("/", segments + 1)[segments];
-        return Request.serveAs(
-                request,
-                HttpURI.build(sent, encodedPath + "/" + inApp)
-                        .query(sent.getQuery())
-                        .asImmutable());
+        return super.wrapRequest(
+                AppChannel.provide(this, CanonicalPath.withContextPath(request, encodedPath)), response);
     }
 
     /** The path that is given to the request here is the one that its constraint, filters and servlet see. */

@@ -1,14 +1,18 @@
 package dev.berth.core.engine;
 
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.Objects;
 import org.eclipse.jetty.ee11.servlet.ServletApiResponse;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 import org.eclipse.jetty.ee11.servlet.ServletContextResponse;
 import org.eclipse.jetty.server.Response;
 import org.jspecify.annotations.Nullable;
 
-/** A response whose redirects follow {@link Redirects}. */
+/** A response whose redirects follow {@link Redirects}, and whose writer takes UTF-8 for HTML. */
 final class AppResponse extends ServletContextResponse {
+    private static final String HTML_ENCODING = "utf-8";
+
     AppResponse(ServletContextRequest request, Response response) {
         super(request.getServletChannel(), request, response);
     }
@@ -16,6 +20,22 @@ final class AppResponse extends ServletContextResponse {
     @Override
     protected ServletApiResponse newServletApiResponse() {
         return new ServletApiResponse(this) {
+            @Override
+            public PrintWriter getWriter() throws IOException {
+                if (!isWritingOrStreaming() && isHtmlWithNoEncoding()) {
+                    super.setCharacterEncoding(HTML_ENCODING);
+                }
+                return super.getWriter();
+            }
+
+            @Override
+            public String getCharacterEncoding() {
+                // Jetty has none for an image.
+                return isHtmlWithNoEncoding()
+                        ? HTML_ENCODING
+                        : Objects.requireNonNullElse(super.getCharacterEncoding(), "ISO-8859-1");
+            }
+
             @Override
             public void sendRedirect(int status, String location) throws IOException {
                 super.sendRedirect(status, locationOf(location));
@@ -26,6 +46,13 @@ final class AppResponse extends ServletContextResponse {
                 super.sendRedirect(locationOf(location), status, clear);
             }
         };
+    }
+
+    /** Apps written for Tomcat or Jetty rely on UTF-8 then, and ISO-8859-1 would turn most letters into "?". */
+    private boolean isHtmlWithNoEncoding() {
+        return "text/html".equalsIgnoreCase(getContentType())
+                && getRawCharacterEncoding() == null
+                && getServletContextRequest().getServletContextHandler().getDefaultResponseCharacterEncoding() == null;
     }
 
     private @Nullable String locationOf(@Nullable String target) {

@@ -6,11 +6,16 @@ import jakarta.servlet.Servlet;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
 import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.MalformedURLException;
+import java.net.URL;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Set;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.eclipse.jetty.util.URIUtil;
+import org.eclipse.jetty.util.resource.Resource;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code ServletContext} that an app sees, where Berth departs from Jetty's. */
@@ -37,9 +42,29 @@ final class AppServletContext extends WebAppContext.ServletApiContext {
         }
     }
 
+    /** A file's URL begins with the root as {@link #getRealPath} spells it, and not with where its links lead. */
+    @Override
+    public @Nullable URL getResource(@Nullable String path) throws MalformedURLException {
+        Resource found = context.getResource(path);
+        if (found == null || !"file".equals(found.getURI().getScheme())) {
+            return found == null ? null : found.getURI().toURL();
+        }
+        return Path.of(context.root.toString(), path).normalize().toUri().toURL();
+    }
+
+    @Override
+    public @Nullable InputStream getResourceAsStream(@Nullable String path) {
+        try {
+            Resource found = context.getResource(path);
+            return found == null || found.isDirectory() ? null : found.newInputStream();
+        } catch (IOException e) {
+            return null;
+        }
+    }
+
     @Override
     public @Nullable Set<String> getResourcePaths(@Nullable String path) {
-        Set<String> paths = path == null || !path.startsWith("/") ? Set.of() : context.resources.list(path);
+        Set<String> paths = path == null ? Set.of() : context.resources.list("/" + path);
         return paths.isEmpty() ? null : paths;
     }
 
@@ -66,7 +91,7 @@ final class AppServletContext extends WebAppContext.ServletApiContext {
 
     @Override
     public @Nullable String getServletContextName() {
-        return context.getDisplayName();
+        return context.declaredName();
     }
 
     @Override

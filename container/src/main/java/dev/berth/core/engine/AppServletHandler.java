@@ -3,9 +3,14 @@ package dev.berth.core.engine;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.RequestDispatcher;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
+import java.io.IOException;
 import java.util.stream.Stream;
+import org.eclipse.jetty.ee11.servlet.FilterHolder;
 import org.eclipse.jetty.ee11.servlet.FilterMapping;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 import org.eclipse.jetty.ee11.servlet.ServletHandler;
@@ -41,9 +46,30 @@ final class AppServletHandler extends ServletHandler {
         }
         FilterChain chain = super.getFilterChain(request, path, servlet);
         String base = Dispatchers.pathOf(request);
-        return URIUtil.encodePath(base).equals(base)
+        return request.getDispatcherType() != DispatcherType.INCLUDE
+                        && URIUtil.encodePath(base).equals(base)
                 ? chain
                 : (unused, response) -> chain.doFilter(new WithRelativeDispatch(request), response);
+    }
+
+    /** Jetty builds a chain from its end, and would run a filter once for each of its mappings that match. */
+    @Override
+    protected FilterChain newFilterChain(FilterHolder filter, FilterChain rest) {
+        return new Link(filter, without(filter, rest));
+    }
+
+    private static FilterChain without(FilterHolder filter, FilterChain chain) {
+        if (!(chain instanceof Link link)) {
+            return chain;
+        }
+        return link.filter.equals(filter) ? link.next : new Link(link.filter, without(filter, link.next));
+    }
+
+    private record Link(FilterHolder filter, FilterChain next) implements FilterChain {
+        @Override
+        public void doFilter(ServletRequest request, ServletResponse response) throws IOException, ServletException {
+            filter.doFilter(request, response, next);
+        }
     }
 
     /** The requests that Jetty makes for a dispatch cannot be subclassed, so they are wrapped where it matters. */

@@ -3,6 +3,8 @@ package dev.berth.core.engine;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpURI;
+import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.util.URIUtil;
 
 /**
@@ -54,6 +56,22 @@ public final class CanonicalPath {
     /** The canonical form: normalised, without parameters, and decoded once. It throws as {@link #normalize} does. */
     public static String decode(String encoded) {
         return URIUtil.decodePath(normalize(encoded));
+    }
+
+    /** Apps cut {@code getContextPath} off {@code getRequestURI}, which would go wrong for {@code /%73hop/admin}. */
+    static Request withContextPath(Request request, String encodedPath) {
+        HttpURI sent = request.getHttpURI();
+        String path = sent.getPath();
+        if (path.startsWith(encodedPath) && path.charAt(encodedPath.length()) == '/') {
+            return request;
+        }
+        int segments = encodedPath.split("/", -1).length;
+        String inApp = path.split("/", segments + 1)[segments];
+        return Request.serveAs(
+                request,
+                HttpURI.build(sent, encodedPath + "/" + inApp)
+                        .query(sent.getQuery())
+                        .asImmutable());
     }
 
     /** Most paths have nothing to remove or refuse, and every request comes through here. */

@@ -13,6 +13,7 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.XmlStreamReader;
 import org.eclipse.jetty.xml.XmlParser;
+import org.eclipse.jetty.xml.XmlParser.Node;
 import org.jspecify.annotations.Nullable;
 import org.xml.sax.InputSource;
 import org.xml.sax.SAXException;
@@ -46,6 +47,9 @@ public final class DescriptorParser extends XmlParser {
             Node root = parse(new InputSource(new StringReader(text)));
             if (text.indexOf('\ufffd') >= 0 && root.toString().indexOf('\ufffd') >= 0) {
                 throw new Refusal(file + " is not in the encoding that it declares.", "Save it as UTF-8.");
+            }
+            if (text.contains("${")) {
+                Placeholders.fill(root);
             }
             return root;
         } catch (SAXParseException e) {

@@ -1,5 +1,7 @@
 package dev.berth.core.engine;
 
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletRequest;
 import org.eclipse.jetty.ee11.servlet.Dispatcher;
 import org.eclipse.jetty.http.HttpURI;
@@ -28,8 +30,16 @@ public final class Dispatchers {
         if (target == null || target.startsWith("/")) {
             return target;
         }
-        String path = pathOf(request);
+        String path = pathBeingServed(request);
         return URIUtil.encodePath(path.substring(0, path.lastIndexOf('/') + 1)) + target;
+    }
+
+    /** Like {@link #pathOf}, except that during an include it is the included path. */
+    public static String pathBeingServed(HttpServletRequest request) {
+        return request.getDispatcherType() == DispatcherType.INCLUDE
+                        && request.getAttribute(RequestDispatcher.INCLUDE_SERVLET_PATH) instanceof String servletPath
+                ? URIUtil.addPaths(servletPath, (String) request.getAttribute(RequestDispatcher.INCLUDE_PATH_INFO))
+                : pathOf(request);
     }
 
     /** The decoded path within the app. */

@@ -18,6 +18,15 @@ final class StartDiagnosis {
     private static final Pattern TOO_NEW = Pattern.compile("^(\\S+) has been compiled .*?class file version (\\d+)");
     private static final Pattern CLASS_NAME = Pattern.compile("[\\p{javaJavaIdentifierPart}./]+");
     private static final int LONGEST_MESSAGE = 600;
+    private static final List<Class<?>> SLIPS = List.of(
+            NullPointerException.class,
+            ClassCastException.class,
+            IndexOutOfBoundsException.class,
+            ArithmeticException.class,
+            NumberFormatException.class,
+            ReflectiveOperationException.class,
+            StackOverflowError.class,
+            ExitError.class);
 
     /** From what was thrown down to its root cause. */
     private final List<Throwable> chain = new ArrayList<>();
@@ -50,6 +59,14 @@ final class StartDiagnosis {
         return new Problem(
                 "Its start failed" + where + ": " + outerMessage(root) + sentence(root.toString()),
                 "Mend that, and drop it again.");
+    }
+
+    /** Only the app's own code can meet another generation, and a slip of the programmer's fails alone as well. */
+    boolean mayComeFromOverlap() {
+        Throwable root = chain.get(chain.size() - 1);
+        return chain.stream().allMatch(thrown -> known(thrown) == null)
+                && chain.stream().anyMatch(thrown -> appFrame(thrown) != null)
+                && SLIPS.stream().noneMatch(slip -> slip.isInstance(root));
     }
 
     private @Nullable Problem known(Throwable thrown) {

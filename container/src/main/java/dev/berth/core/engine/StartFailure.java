@@ -1,6 +1,5 @@
 package dev.berth.core.engine;
 
-import dev.berth.core.config.Problem;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.loading.AppLoader;
 import java.io.PrintWriter;
@@ -10,19 +9,27 @@ import java.io.StringWriter;
 public final class StartFailure extends Refusal {
     private final String trace;
 
-    private StartFailure(Problem problem, String trace) {
-        super(problem);
+    private final boolean mayComeFromOverlap;
+
+    private StartFailure(StartDiagnosis diagnosis, String trace) {
+        super(diagnosis.problem());
+        this.mayComeFromOverlap = diagnosis.mayComeFromOverlap();
         this.trace = trace;
     }
 
     static StartFailure of(Throwable thrown, AppLoader loader) {
-        return new StartFailure(new StartDiagnosis(thrown, loader).problem(), trace(thrown));
+        return new StartFailure(new StartDiagnosis(thrown, loader), trace(thrown));
     }
 
     static String trace(Throwable thrown) {
         StringWriter text = new StringWriter();
         thrown.printStackTrace(new PrintWriter(text));
         return text.toString();
+    }
+
+    /** Whether the same version might start with no other generation running. */
+    public boolean mayComeFromOverlap() {
+        return mayComeFromOverlap;
     }
 
     /** The stack trace, with its causes. */

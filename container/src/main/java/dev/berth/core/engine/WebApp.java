@@ -20,6 +20,7 @@ public final class WebApp {
     private final Startup startup;
     private final AppLoader loader;
     private volatile boolean started;
+    private volatile boolean running;
 
     WebApp(Server server, AppContext context, Startup startup, AppLoader loader) {
         this.server = server;
@@ -50,10 +51,7 @@ public final class WebApp {
             server.addBean(context, false);
             server.manage(context);
             context.start();
-            // Apps written for Tomcat or Jetty rely on this, and ISO-8859-1 would turn most letters into "?".
-            if (context.getDefaultResponseCharacterEncoding() == null) {
-                context.getMimeTypes().addInferred("text/html", "utf-8");
-            }
+            running = true;
         } catch (Throwable thrown) {
             // This comes before all that needs the heap, such as loading a class.
             Heap.releaseReserve();
@@ -87,12 +85,23 @@ public final class WebApp {
             var unused = Graceful.shutdown(context);
             context.stop();
         } catch (Throwable thrown) {
-            Log.warn(loader + " failed while it stopped: " + thrown);
+            warnOfStop(thrown);
         }
         server.removeBean(context);
-        context.destroy();
+        try {
+            context.destroy();
+        } catch (RuntimeException thrown) {
+            warnOfStop(thrown);
+        }
         if (started) {
             loader.classPath().forEach(WebApp::closeFileSystem);
+        }
+    }
+
+    /** After a failed start the stop often fails for the same cause, which the refusal has given. */
+    private void warnOfStop(Throwable thrown) {
+        if (running) {
+            Log.warn(loader + " failed while it stopped: " + thrown);
         }
     }
 

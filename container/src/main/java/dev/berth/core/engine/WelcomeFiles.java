@@ -10,11 +10,11 @@ import org.eclipse.jetty.util.URIUtil;
  * Chooses the welcome file before a request or dispatch is mapped. Jetty would forward to it from the default servlet:
  * past the file's filters and security constraints, and not at all in an app that maps {@code /} to a servlet of its own.
  */
-final class WelcomeFiles {
+public final class WelcomeFiles {
     private WelcomeFiles() {}
 
     /** The path of a folder's welcome file, where it has one, and otherwise the path itself. Both are decoded. */
-    static String resolve(AppContext context, String path) {
+    public static String resolve(AppContext context, String path) {
         String[] names = context.getWelcomeFiles();
         if (names == null || !path.endsWith("/") || isAnsweredByServlet(context, path)) {
             return path;

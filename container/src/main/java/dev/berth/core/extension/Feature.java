@@ -11,6 +11,7 @@ import dev.berth.core.snapshot.Draft;
 import dev.berth.core.snapshot.Root;
 import dev.berth.core.verdict.LeakDetector;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,6 +45,11 @@ public interface Feature {
 
     /** May change or refuse the copy of a drop before it becomes a snapshot. */
     default void stage(Draft draft) throws IOException, Refusal {}
+
+    /** Adds what the app's own files say to its settings, before any feature is attached. */
+    default Settings completeSettings(Settings appSettings, Path staged) {
+        return appSettings;
+    }
 
     /** Configures a generation that has not started. This must run none of the app's code. */
     default Hooks attach(NewGeneration generation) throws Refusal {

@@ -2,6 +2,7 @@ package dev.berth.core.extension;
 
 import dev.berth.core.config.Refusal;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
@@ -31,6 +32,11 @@ public interface Hooks {
     /** For the status of the app. */
     default int sessionCount() {
         return 0;
+    }
+
+    /** For the status of the app: each thing that it declares and that has no effect, in one line. */
+    default List<String> withoutEffect() {
+        return List.of();
     }
 
     /**

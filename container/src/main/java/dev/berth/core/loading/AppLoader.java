@@ -2,10 +2,15 @@ package dev.berth.core.loading;
 
 import dev.berth.core.config.Settings;
 import java.io.IOException;
+import java.net.URL;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The loader of one generation. */
 public final class AppLoader extends BerthLoader {
@@ -54,6 +59,36 @@ public final class AppLoader extends BerthLoader {
     public void filesInstalled() throws IOException {
         try (ClassPath staged = own) {
             own = new ClassPath(classPath(), digests, UnaryOperator.identity());
+        }
+    }
+
+    @Override
+    public @Nullable URL findResource(String name) {
+        URL url = super.findResource(name);
+        return url == null ? aboveClasses(name) : url;
+    }
+
+    @Override
+    public Enumeration<URL> findResources(String name) throws IOException {
+        Enumeration<URL> urls = super.findResources(name);
+        URL above = urls.hasMoreElements() ? null : aboveClasses(name);
+        return above == null ? urls : Collections.enumeration(List.of(above));
+    }
+
+    /** As on Tomcat, {@code ../web.xml} leads from WEB-INF/classes to WEB-INF. Nothing leads out of the app's root. */
+    private @Nullable URL aboveClasses(String name) {
+        if (!name.contains("..")) {
+            return null;
+        }
+        try {
+            Path classes = classPath().get(0);
+            Path root = classes.resolve("../..").normalize();
+            Path file = classes.resolve(name).normalize();
+            return file.startsWith(root) && file.toRealPath().startsWith(root.toRealPath())
+                    ? file.toUri().toURL()
+                    : null;
+        } catch (IOException | InvalidPathException absent) {
+            return null;
         }
     }
 

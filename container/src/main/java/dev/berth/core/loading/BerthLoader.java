@@ -122,7 +122,8 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
     }
 
     @Override
-    public @Nullable URL getResource(String name) {
+    public @Nullable URL getResource(String asked) {
+        String name = withoutLeadingSlash(asked);
         DelegationRule rule = DelegationRule.of(name);
         URL url = rule.delegateFirst ? rule.delegate().getResource(name) : null;
         for (BerthLoader loader : searchOrder()) {
@@ -132,7 +133,8 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
     }
 
     @Override
-    public Enumeration<URL> getResources(String name) throws IOException {
+    public Enumeration<URL> getResources(String asked) throws IOException {
+        String name = withoutLeadingSlash(asked);
         List<URL> urls = new ArrayList<>();
         for (BerthLoader loader : searchOrder()) {
             urls.addAll(Collections.list(loader.findResources(name)));
@@ -180,6 +182,11 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
     /** Whether the JVM has resolved that name through this loader, whichever loader defined it. */
     boolean hasResolved(String name) {
         return findLoadedClass(name) != null;
+    }
+
+    /** Tomcat accepts one, and apps have come to rely on that. */
+    private static String withoutLeadingSlash(String name) {
+        return name.startsWith("/") ? name.replaceFirst("/+", "") : name;
     }
 
     private @Nullable Class<?> ownClass(String name) throws ClassNotFoundException {

@@ -30,6 +30,7 @@ enum DelegationRule {
             "META-INF/services/jakarta.el.",
             "META-INF/services/jakarta.websocket.",
             "jndi.properties",
+            "org/apache/catalina/filters/",
             "org/apache/juli/",
             "org/apache/tomcat/util/",
             "dev/berth/feature/naming/java/javaURLContextFactory.",

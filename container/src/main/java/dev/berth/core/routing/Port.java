@@ -38,6 +38,9 @@ public final class Port {
         portKey = port.key();
         address = resolve(settings.get(host), hostKey);
         http.setSendServerVersion(false);
+        http.setFormEncodedMethods("POST");
+        // Otherwise a header's value may reach the app in another case, which breaks a signature over it.
+        http.setHeaderCacheCaseSensitive(true);
         http.setRequestHeaderSize(settings.get(MAX_HEADER_SIZE));
         http.setMaxResponseHeaderSize(Math.max(http.getRequestHeaderSize(), 64 * 1024));
         connector = new ServerConnector(server, 1, -1, new HttpConnectionFactory(http)) {

@@ -1,6 +1,7 @@
 package dev.berth.core.routing;
 
 import dev.berth.core.engine.CanonicalPath;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpScheme;
 import org.eclipse.jetty.http.HttpStatus;
@@ -13,7 +14,11 @@ import org.eclipse.jetty.server.Request;
 /** Normalises a request's path and scheme before anything else looks at them. */
 final class UriRules {
     /** Jetty refuses {@code %25} in case something decodes a path twice. In Berth nothing does. */
-    private static final UriCompliance ALLOWED = UriCompliance.DEFAULT.with("berth", Violation.AMBIGUOUS_PATH_ENCODING);
+    private static final UriCompliance ALLOWED =
+            UriCompliance.DEFAULT.with("berth", Violation.AMBIGUOUS_PATH_ENCODING, Violation.ILLEGAL_PATH_CHARACTERS);
+
+    /** What RFC 3986 allows in a path, and the brackets that browsers leave as they are. */
+    private static final Pattern LEGAL_PATH = Pattern.compile("[\\w\\-.~!$&'()*+,;=:@/%\\[\\]]*");
 
     private UriRules() {}
 
@@ -28,6 +33,11 @@ final class UriRules {
         String path = sent.getPath();
         if (path == null || !path.startsWith("/")) {
             return request; // OPTIONS * and CONNECT, which reach no app.
+        }
+        if (sent.hasViolation(Violation.ILLEGAL_PATH_CHARACTERS)
+                && !LEGAL_PATH.matcher(path).matches()) {
+            throw new HttpException.RuntimeException(
+                    HttpStatus.BAD_REQUEST_400, "The path has a character that must be encoded");
         }
         String normal = normalize(path);
         if (normal.equals(path) || isRefusedByJetty(sent)) {

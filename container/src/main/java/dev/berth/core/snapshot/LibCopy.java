@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** A private copy of the jars in {@code lib/}, which stays whole while the originals are replaced. */
+/** A private copy of the jars and loose files in {@code lib/}, which stays whole while the originals are replaced. */
 public final class LibCopy implements AutoCloseable {
     private final Path folder;
     private final NavigableMap<String, String> digests = new TreeMap<>();
@@ -33,7 +33,19 @@ public final class LibCopy implements AutoCloseable {
 
     /** In name order. */
     public List<Path> jars() {
-        return digests.keySet().stream().map(folder::resolve).toList();
+        return digests.keySet().stream()
+                .filter(LibCopy::isJar)
+                .map(folder::resolve)
+                .toList();
+    }
+
+    /** The folder comes before the jars, as on Tomcat, where it has loose files. */
+    public List<Path> classPath() {
+        List<Path> entries = new ArrayList<>(jars());
+        if (entries.size() < digests.size()) {
+            entries.add(0, folder);
+        }
+        return entries;
     }
 
     /** Deletes the copy. */
@@ -44,7 +56,7 @@ public final class LibCopy implements AutoCloseable {
 
     /** Copies each jar that is whole, and returns what is wrong with the others. */
     List<Problem> copy(Path lib) {
-        Listing listing = Listing.ofFolder(lib, ".jar");
+        Listing listing = Listing.ofLib(lib);
         List<Problem> problems = new ArrayList<>(listing.problem().stream().toList());
         for (String name : listing.entries().keySet()) {
             try {
@@ -62,22 +74,30 @@ public final class LibCopy implements AutoCloseable {
         if (!FileNames.canEncode(name)) {
             throw new Refusal(FileNames.cannotEncode("lib/" + name));
         }
-        Path jar = Files.createDirectories(folder).resolve(name);
+        Path copy = folder.resolve(name);
+        Files.createDirectories(copy.resolveSibling(""));
         String digest;
         try (InputStream in = Files.newInputStream(lib.resolve(name));
-                OutputStream out = Files.newOutputStream(jar)) {
+                OutputStream out = Files.newOutputStream(copy)) {
             digest = Sha256.whileCopying(in, out);
         }
-        DropChecks.checkJar("lib/" + name, jar);
+        if (isJar(name)) {
+            DropChecks.checkJar("lib/" + name, copy);
+        }
         digests.put(name, digest);
     }
 
-    /** Replaces the target folder with links to these jars. A crash leaves it either complete or absent. */
+    private static boolean isJar(String name) {
+        return FileNames.endsIn(name, List.of(".jar"));
+    }
+
+    /** Replaces the target folder with links to these files. A crash leaves it either complete or absent. */
     void keepAs(Path target, Path scratch) {
         try {
             Path links = Files.createDirectories(scratch.resolve("new"));
-            for (Path jar : jars()) {
-                Files.createLink(links.resolve(jar.getFileName()), jar);
+            for (String name : digests.keySet()) {
+                Files.createDirectories(links.resolve(name).resolveSibling(""));
+                Files.createLink(links.resolve(name), folder.resolve(name));
             }
             if (Files.exists(target)) {
                 Files.move(target, scratch.resolve("old"));

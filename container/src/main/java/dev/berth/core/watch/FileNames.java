@@ -82,7 +82,9 @@ public final class FileNames {
         String encoding = System.getProperty("sun.jnu.encoding");
         return new Problem(
                 "The name " + name + " cannot be expressed in " + encoding + ", the encoding of Berth's locale.",
-                "UTF-8".equals(encoding) ? "Rename it." : "Start Berth with LC_ALL=C.UTF-8, or rename it.");
+                "UTF-8".equals(encoding)
+                        ? "Rename it."
+                        : "Start Berth with LC_CTYPE=C.UTF-8 and no LC_ALL, or rename it.");
     }
 
     private static boolean isTemporary(String name) {

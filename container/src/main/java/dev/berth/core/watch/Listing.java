@@ -70,6 +70,19 @@ public final class Listing {
         return listing;
     }
 
+    /** The jars in lib/, and its loose files at any depth. Those leave out a jar in a subfolder, or one such as x.jar.off. */
+    public static Listing ofLib(Path lib) {
+        Listing listing = ofFolder(lib, ".jar");
+        try {
+            if (listing.problem == null && Files.exists(lib)) {
+                listing.addLooseFiles(lib, "");
+            }
+        } catch (IOException e) {
+            listing.problem = unreadable(e);
+        }
+        return listing;
+    }
+
     public static List<Path> children(Path folder) throws IOException {
         try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
             List<Path> children = new ArrayList<>();
@@ -158,6 +171,23 @@ public final class Listing {
         }
         // A folder's own times move with every ignored file that comes and goes in it.
         entries.put(path, stamp.isDirectory() ? stamp.identity() : stamp);
+    }
+
+    private void addLooseFiles(Path folder, String prefix) throws IOException {
+        for (Path path : children(folder)) {
+            String name = path.getFileName().toString();
+            if (FileNames.isIgnored(name)
+                    || !FileNames.canEncode(name)
+                    || name.matches("(?i).*\\.jar([^a-z].*)?")
+                    || !Files.isReadable(path)) {
+                continue;
+            }
+            if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+                addLooseFiles(path, prefix + name + "/");
+            } else {
+                addIfFile(path, prefix + name);
+            }
+        }
     }
 
     /** A file that cannot be looked at, or a link to what is not mounted, has not been removed. */

@@ -3,6 +3,7 @@ package dev.berth.core.watch;
 import dev.berth.core.config.Home;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -74,12 +75,14 @@ final class SharedWatch {
         folders.add(lib);
         folders.add(apps);
         folders.cancelOthers();
-        jars.update(Listing.ofFolder(lib, ".jar"), 0);
+        jars.update(Listing.ofLib(lib), 0);
         settings.update(Listing.ofFolder(apps, PROPERTIES), 0);
     }
 
     private boolean jarsAreWhole() {
         return jars.latest().entries().keySet().stream()
-                .allMatch(name -> !FileNames.canEncode(name) || ZipEnd.isWhole(lib.resolve(name)));
+                .allMatch(name -> !FileNames.canEncode(name)
+                        || !FileNames.endsIn(name, List.of(".jar"))
+                        || ZipEnd.isWhole(lib.resolve(name)));
     }
 }

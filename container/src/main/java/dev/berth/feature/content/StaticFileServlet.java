@@ -1,7 +1,7 @@
 package dev.berth.feature.content;
 
-import static jakarta.servlet.RequestDispatcher.INCLUDE_PATH_INFO;
-import static jakarta.servlet.RequestDispatcher.INCLUDE_SERVLET_PATH;
+import static jakarta.servlet.http.HttpServletResponse.SC_BAD_REQUEST;
+import static jakarta.servlet.http.HttpServletResponse.SC_NOT_FOUND;
 
 import dev.berth.core.engine.AppContext;
 import dev.berth.core.engine.CanonicalUriRequest;
@@ -9,19 +9,29 @@ import dev.berth.core.engine.Dispatchers;
 import dev.berth.core.engine.Redirects;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.ServletResponseWrapper;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Map;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
+import org.eclipse.jetty.ee11.servlet.Dispatcher;
 import org.eclipse.jetty.ee11.servlet.ResourceServlet;
+import org.eclipse.jetty.http.content.HttpContent;
 import org.eclipse.jetty.server.ResourceService;
 import org.eclipse.jetty.util.URIUtil;
 import org.jspecify.annotations.Nullable;
 
 /** The servlet named {@code default}. */
 public final class StaticFileServlet extends ResourceServlet {
+    private static final String ALLOWED_METHODS = "OPTIONS, GET, HEAD, POST";
     private static final Map<String, String> DEFAULTS = Map.of(
+            "etags",
+            "true",
             "dirAllowed",
             "false",
             // Never memory-map a file, since its disk space would not be freed until a later garbage collection.
@@ -33,7 +43,8 @@ public final class StaticFileServlet extends ResourceServlet {
         super.init();
         AppContext context = (AppContext) initContextHandler(getServletContext());
         ResourceService service = getResourceService();
-        service.setHttpContentFactory(new SmallFiles(service.getHttpContentFactory(), context::pageEdits));
+        service.setHttpContentFactory(
+                new SmallFiles(new TaggedFiles(service.getHttpContentFactory()), context::pageEdits));
     }
 
     @Override
@@ -52,17 +63,27 @@ public final class StaticFileServlet extends ResourceServlet {
      */
     @Override
     protected String getEncodedPathInContext(HttpServletRequest request, boolean included) {
-        String path = Dispatchers.pathOf(request);
-        if (included && request.getAttribute(INCLUDE_SERVLET_PATH) instanceof String servletPath) {
-            path = URIUtil.addPaths(servletPath, (String) request.getAttribute(INCLUDE_PATH_INFO));
-        }
-        return URIUtil.encodePath(path);
+        return URIUtil.encodePath(Dispatchers.pathBeingServed(request));
     }
 
     @Override
     protected void doGet(HttpServletRequest request, HttpServletResponse response)
             throws ServletException, IOException {
+        if (request.getDispatcherType() == DispatcherType.INCLUDE || response.getStatus() >= SC_BAD_REQUEST) {
+            copy(request, response);
+            return;
+        }
         HttpServletRequest canonical = CanonicalUriRequest.of(request);
+        if (canonical.getRequestURI().endsWith("/") && isUnlistedFolder(request)) {
+            response.sendError(SC_NOT_FOUND);
+            return;
+        }
+        if (request.getHeader("Range") != null && !rangeApplies(request)) {
+            canonical = new WithoutHeader(canonical, "Range");
+        }
+        if ("*".equals(request.getHeader("If-Match"))) {
+            canonical = new WithoutHeader(canonical, "If-Match");
+        }
         // Jetty is quicker with a response that is not wrapped.
         boolean mayNeedCorrection = request.getHeader("If-Modified-Since") != null
                 || request.getHeader("If-None-Match") != null
@@ -78,8 +99,86 @@ public final class StaticFileServlet extends ResourceServlet {
                 || request.getMethod().equals("POST")) {
             doGet(request, response);
         } else {
+            if (!request.getMethod().equals("GET") && !request.getMethod().equals("HEAD")) {
+                response.setHeader("Allow", ALLOWED_METHODS);
+            }
             super.service(request, response);
         }
+    }
+
+    @Override
+    protected void doOptions(HttpServletRequest request, HttpServletResponse response) {
+        // The Allow header is all of the answer.
+    }
+
+    /** An included file or an error page is not what the client asked for, so no range or condition applies to it. */
+    private void copy(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        boolean included = request.getDispatcherType() == DispatcherType.INCLUDE;
+        String path = getEncodedPathInContext(request, included);
+        HttpContent content = find(path);
+        if (content == null || content.getResource().isDirectory()) {
+            if (request.getDispatcherType() == DispatcherType.ERROR) {
+                response.sendError(response.getStatus());
+            } else {
+                doNotFound(request, response, path);
+            }
+            return;
+        }
+        if (!included) {
+            response.setContentType(content.getContentTypeValue());
+        }
+        try (InputStream in = content.getResource().newInputStream()) {
+            if (hasWriter(response)) {
+                InputStream text = BOMInputStream.builder().setInputStream(in).get();
+                IOUtils.copy(text, response.getWriter(), response.getCharacterEncoding());
+            } else {
+                in.transferTo(response.getOutputStream());
+            }
+        }
+    }
+
+    /** Jetty's response for an include would offer a stream all the same, which breaks letters at the end of each write. */
+    private static boolean hasWriter(ServletResponse response) throws IOException {
+        if (response instanceof ServletResponseWrapper wrapper
+                && response.getClass().getEnclosingClass() == Dispatcher.class) {
+            return hasWriter(wrapper.getResponse());
+        }
+        try {
+            var unused = response.getOutputStream();
+            return false;
+        } catch (IllegalStateException e) {
+            return true;
+        }
+    }
+
+    /** Jetty ignores If-Range, and would answer a download that is resumed after a redeploy with the new version's end. */
+    private boolean rangeApplies(HttpServletRequest request) throws IOException {
+        if (!request.getHeader("Range").regionMatches(true, 0, "bytes=", 0, "bytes=".length())) {
+            return false;
+        }
+        String validator = request.getHeader("If-Range");
+        HttpContent content = validator == null ? null : find(getEncodedPathInContext(request, false));
+        return content == null
+                || validator.equals(content.getETagValue())
+                || (validator.equals(content.getLastModified().getValue()) && !TaggedFiles.isInJar(content));
+    }
+
+    /** Jetty's 403 would tell that the folder exists, and miss the app's page for 404. */
+    private boolean isUnlistedFolder(HttpServletRequest request) throws IOException {
+        String folder = getEncodedPathInContext(request, false);
+        for (String welcome : initContextHandler(getServletContext()).getWelcomeFiles()) {
+            if (find(URIUtil.addPaths(folder, URIUtil.encodePath(welcome))) != null) {
+                return false;
+            }
+        }
+        return !getResourceService().isDirAllowed();
+    }
+
+    private @Nullable HttpContent find(String encodedPath) throws IOException {
+        HttpContent content = getResourceService().getHttpContentFactory().getContent(encodedPath);
+        return content != null && initContextHandler(getServletContext()).checkAlias(encodedPath, content.getResource())
+                ? content
+                : null;
     }
 
     private static final class CorrectedResponse extends HttpServletResponseWrapper {

@@ -1,5 +1,6 @@
 package dev.berth.feature.files;
 
+import dev.berth.core.config.DurableFiles;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Settings;
@@ -11,6 +12,8 @@ import dev.berth.core.snapshot.Root;
 import dev.berth.core.watch.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -55,7 +58,29 @@ public final class FilesFeature implements Feature {
         };
     }
 
+    /** A URL would spell the # of {@code a#b} as %23, and many apps take a resource's URL for a path. So a link stands in. */
+    private Path folderOf(String app) {
+        Path folder = home.data().resolve(app);
+        if (!app.contains("#")) {
+            return folder;
+        }
+        Path link = home.data()
+                .resolve(".links")
+                .resolve(app.replace('#', '-') + "-" + Integer.toHexString(app.hashCode()));
+        try {
+            DurableFiles.createDirectories(folder);
+            if (!Files.exists(link, LinkOption.NOFOLLOW_LINKS)) {
+                DurableFiles.createDirectories(link.resolveSibling(""));
+                Files.createSymbolicLink(link, Path.of("..", app));
+            }
+            // A copy of data/ may have made a folder of the link.
+            return Files.isSameFile(link, folder) ? link : folder;
+        } catch (IOException e) {
+            return folder; // Making the root there says what is wrong with the disk.
+        }
+    }
+
     private AppFiles filesOf(String app) {
-        return apps.computeIfAbsent(app, name -> new AppFiles(app, home.data().resolve(app)));
+        return apps.computeIfAbsent(app, name -> new AppFiles(app, folderOf(app)));
     }
 }

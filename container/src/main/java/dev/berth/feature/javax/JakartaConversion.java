@@ -71,7 +71,7 @@ final class JakartaConversion {
         // The file name is part of the cache key, because the tool picks its converter by the extension and skips some
         // libraries by name.
         String name = path.substring(path.lastIndexOf('/') + 1);
-        String key = digest + " " + Info.getVersion() + " " + name;
+        String key = digest + " " + Info.getVersion() + " with removed methods " + name;
         String result = blobs.derivedFrom(key);
         if (result == null) {
             Path in = Files.copy(blobs.path(digest), scratch.resolve("in").resolve(name));
@@ -91,6 +91,11 @@ final class JakartaConversion {
         migration.setDestination(out.toFile());
         try {
             migration.execute();
+            if (migration.hasConverted() && AppLayout.isLibrary(path)) {
+                RemovedMethods.replaceInJar(out);
+            } else if (migration.hasConverted() && AppLayout.isOwnClass(path)) {
+                RemovedMethods.replaceInClass(out);
+            }
             return migration.hasConverted();
         } catch (IOException | RuntimeException e) {
             throw new Refusal(

@@ -5,6 +5,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
+import java.util.Locale;
 import javax.sql.DataSource;
 
 /** One generation's pool of connections to one database. */
@@ -56,6 +57,16 @@ final class Pool {
         config.setMinimumIdle(1); // Two generations overlap, and full pools would double the load on the database.
         config.setConnectionTimeout(Math.max(SHORTEST_WAIT_MILLIS, settings.waitTime.toMillis()));
         config.setInitializationFailTimeout(failAfterMillis);
+        config.setAutoCommit(settings.autoCommit);
+        config.setReadOnly(settings.readOnly);
+        if (!settings.isolation.equals("default")) {
+            config.setTransactionIsolation(
+                    "TRANSACTION_" + settings.isolation.toUpperCase(Locale.ROOT).replace('-', '_'));
+        }
+        if (!settings.initSql.isEmpty()) {
+            config.setConnectionInitSql(settings.initSql);
+            config.setIsolateInternalQueries(true); // Without auto-commit, the app's first rollback would undo it.
+        }
         return config;
     }
 }

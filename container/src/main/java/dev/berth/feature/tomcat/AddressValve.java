@@ -7,7 +7,6 @@ import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -20,7 +19,6 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.HostPort;
-import org.eclipse.jetty.xml.XmlParser.Attribute;
 import org.eclipse.jetty.xml.XmlParser.Node;
 import org.jspecify.annotations.Nullable;
 
@@ -40,10 +38,7 @@ final class AddressValve extends Handler.Wrapper {
 
     /** @throws IllegalArgumentException where an attribute is malformed */
     AddressValve(Node element) {
-        Map<String, String> attributes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        for (Attribute attribute : element.getAttributes()) {
-            attributes.put(attribute.getName(), attribute.getValue());
-        }
+        Map<String, String> attributes = Elements.attributesOf(element);
         boolean byRegex = Elements.labelOf(element).equals(REMOTE_ADDR_VALVE);
         allow = parse(attributes.getOrDefault("allow", ""), byRegex);
         deny = parse(attributes.getOrDefault("deny", ""), byRegex);

@@ -1,10 +1,14 @@
 package dev.berth.feature.tomcat;
 
+import dev.berth.core.engine.Placeholders;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.eclipse.jetty.xml.XmlParser.Attribute;
 import org.eclipse.jetty.xml.XmlParser.Node;
 
 /** Navigates and identifies the elements of a parsed descriptor. */
@@ -19,6 +23,15 @@ final class Elements {
                 .filter(Node.class::isInstance)
                 .map(Node.class::cast)
                 .toList();
+    }
+
+    /** With their placeholders filled in. Tomcat takes a name in any case. */
+    static Map<String, String> attributesOf(Node element) {
+        Map<String, String> attributes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (Attribute attribute : element.getAttributes()) {
+            attributes.put(attribute.getName(), Placeholders.fill(attribute.getValue()));
+        }
+        return attributes;
     }
 
     static Stream<Node> descendantsOf(Node element) {

@@ -11,9 +11,12 @@ import dev.berth.core.extension.Feature;
 import dev.berth.core.extension.Hooks;
 import dev.berth.core.extension.NewGeneration;
 import dev.berth.core.routing.WebServer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.xml.XmlParser.Node;
 
 /** Decides what becomes of each item in an app's descriptors for other containers. */
 public final class TomcatFeature implements Feature {
@@ -34,18 +37,49 @@ public final class TomcatFeature implements Feature {
     }
 
     @Override
+    public Settings completeSettings(Settings appSettings, Path staged) {
+        List<Node> entries = ForeignDescriptor.allIn(staged, appSettings.get(SAFE_TO_IGNORE)).stream()
+                .flatMap(descriptor -> descriptor.entries.stream())
+                .toList();
+        return entries.isEmpty()
+                ? appSettings
+                : appSettings.orElse(ContextEntries.asSettings(entries, appSettings, staged));
+    }
+
+    @Override
     public Hooks attach(NewGeneration generation) throws Refusal {
-        List<ForeignDescriptor> descriptors = ForeignDescriptor.allIn(generation.staged());
-        refuseLostRestrictions(
-                generation.app(), descriptors, generation.appSettings().get(SAFE_TO_IGNORE));
-        for (ForeignDescriptor descriptor : descriptors) {
-            // Each is inserted before the others, and the first that is declared must decide first.
-            for (int i = descriptor.valves.size() - 1; i >= 0; i--) {
-                generation.context().insertHandler(descriptor.valves.get(i));
+        List<String> ignored = generation.appSettings().get(SAFE_TO_IGNORE);
+        List<ForeignDescriptor> descriptors = ForeignDescriptor.allIn(generation.staged(), ignored);
+        refuseLostRestrictions(generation.app(), descriptors, ignored);
+        descriptors.forEach(descriptor -> report(generation.app(), descriptor));
+        return new Hooks() {
+            @Override
+            public Handler wrap(Handler app) {
+                Handler handler = app;
+                for (ForeignDescriptor descriptor : descriptors) {
+                    if (descriptor.rules != null) {
+                        handler = new Rewriter(descriptor.rules, generation.context(), handler);
+                    }
+                }
+                // The valve that is declared first decides first, and all decide before any rule.
+                for (ForeignDescriptor descriptor : descriptors) {
+                    for (int i = descriptor.valves.size() - 1; i >= 0; i--) {
+                        descriptor.valves.get(i).setHandler(handler);
+                        handler = descriptor.valves.get(i);
+                    }
+                }
+                return handler;
             }
-            report(generation.app(), descriptor);
-        }
-        return Hooks.NONE;
+
+            @Override
+            public List<String> withoutEffect() {
+                return descriptors.stream()
+                        .flatMap(descriptor -> descriptor.items.stream())
+                        .map(item -> item.text() + " in " + item.file() + ": " + item.advice())
+                        .distinct()
+                        .toList();
+            }
+        };
     }
 
     private static void refuseLostRestrictions(String app, List<ForeignDescriptor> descriptors, List<String> ignored)
@@ -79,9 +113,6 @@ public final class TomcatFeature implements Feature {
                 .distinct()
                 .toList());
         lines.add("The app's own settings go in conf/apps/" + app + ".properties. See docs/moving.md.");
-        String exception = descriptor.valves.isEmpty() ? "" : ", apart from its restriction of addresses";
-        Log.warn(
-                app + ": " + descriptor.file + " has no effect on Berth" + exception + ".",
-                lines.toArray(String[]::new));
+        Log.warn(app + ": " + descriptor.file + " declares what has no effect on Berth.", lines.toArray(String[]::new));
     }
 }

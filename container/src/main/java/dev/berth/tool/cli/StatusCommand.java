@@ -41,6 +41,11 @@ final class StatusCommand extends ApiCommand<Status> {
             orders.forEach(order -> out.line(order, Terminal.FAINT));
         }
         for (AppStatus app : status.apps()) {
+            if (!app.withoutEffect().isEmpty()) {
+                out.line("");
+                out.line(app.name() + " declares what has no effect on Berth:");
+                app.withoutEffect().forEach(item -> out.line("  " + item));
+            }
             if (app.problem() != null) {
                 out.line("");
                 out.line(app.name() + ": the latest version was refused. " + app.problem(), Terminal.RED);

@@ -278,7 +278,7 @@ class ServingIT {
             assertThat(response.statusCode()).as(path).isBetween(301, 404);
             assertThat(response.asString()).doesNotContain("a.css", "b.css").isNotEqualTo("secret");
         }
-        assertThat(berth.get("/declared/static/").statusCode()).isEqualTo(403);
+        assertThat(berth.get("/declared/static/").statusCode()).isEqualTo(404);
         assertThat(berth.given().request("TRACE", "/plain/count").statusCode()).isEqualTo(405);
     }
 

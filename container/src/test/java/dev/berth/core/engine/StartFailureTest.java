@@ -19,6 +19,24 @@ class StartFailureTest {
         assertThat(failure(new RuntimeException(refusal)).problem()).isEqualTo(refusal.problem());
     }
 
+    @Test
+    void stoppingFirstIsSuggestedOnlyWhereTheAppsOwnCodeMayHaveMetAnotherGeneration() {
+        assertThat(failure(inApp(new IllegalStateException("in use"))).mayComeFromOverlap())
+                .isTrue();
+        assertThat(List.of(
+                        new IllegalStateException("in Jetty"),
+                        inApp(new NullPointerException()),
+                        inApp(new NoClassDefFoundError("a/B"))))
+                .noneMatch(thrown -> failure(thrown).mayComeFromOverlap());
+    }
+
+    private static Throwable inApp(Throwable thrown) {
+        thrown.setStackTrace(
+                new StackTraceElement[] {new StackTraceElement("shop#1", null, null, "a.Setup", "run", "Setup.java", 1)
+                });
+        return thrown;
+    }
+
     private static StartFailure failure(Throwable thrown) {
         SharedLoader shared = new SharedLoader("shared#1", List.of(), Settings.defaults());
         return StartFailure.of(

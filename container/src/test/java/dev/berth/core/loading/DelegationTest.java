@@ -135,7 +135,7 @@ class DelegationTest {
         assertThat(Origin.of(app, "jakarta.servlet.Servlet").rule()).contains("APIs that Berth supplies");
         assertThat(Origin.of(app, "org.slf4j.Logger").winner()).isNull();
         assertThat(Origin.of(app, "org.slf4j.Logger").rule()).contains("invisible");
-        for (String odd : List.of("no.Such", "..", "../outside", "a b%zz:?#", "\0")) {
+        for (String odd : List.of("no.Such", "../../..", "../outside", "a b%zz:?#", "\0")) {
             assertThat(Origin.of(app, odd).winner()).as(odd).isNull();
         }
     }

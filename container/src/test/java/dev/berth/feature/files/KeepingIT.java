@@ -206,7 +206,7 @@ class KeepingIT {
         berth.await(() -> assertThat(berth.log())
                 .containsPattern("deploy/caf.*is ignored.*locale")
                 .containsPattern("inner.*refused.*locale")
-                .contains("LC_ALL=C.UTF-8"));
+                .contains("LC_CTYPE=C.UTF-8"));
         berth.kill();
         run("rm", "-r", "deploy", "data", "work");
     }

@@ -94,6 +94,7 @@ class ForeignDescriptorsIT {
             META-INF/context.xml | <Context><Valve className='org.apache.catalina.valves.RemoteAddrValve' allow='('/></Context> | context.xml:RemoteAddrValve
             META-INF/context.xml | <Context><Valve className='org.apache.catalina.valves.RemoteCIDRValve' allow='${net}'/></Context> | context.xml:RemoteCIDRValve
             META-INF/context.xml | <Context><Valve | context.xml
+            META-INF/context.xml | <Context><Resource password='a&tiger123;b'/></Context> | context.xml
             META-INF/context.xml | <!DOCTYPE Context [<!ENTITY e SYSTEM 'valves.xml'>]><Context>&e;</Context> | context.xml
             WEB-INF/jetty-web.xml | <Configure><Call name='insertHandler'><Arg><New class='a.InetAccessHandler'/></Arg></Call></Configure> | jetty-web.xml:insertHandler+InetAccessHandler
             WEB-INF/jetty-web.xml | <Configure><Get name='sessionHandler'><Call name='insertHandler'/></Get></Configure> | jetty-web.xml:sessionHandler
@@ -104,7 +105,7 @@ class ForeignDescriptorsIT {
             WEB-INF/jetty-web.xml | <Configure><Call><Name>addFilter</Name></Call></Configure> | jetty-web.xml:addFilter
             WEB-INF/glassfish-web.xml | <glassfish-web-app><property name='allowRemoteAddress'/></glassfish-web-app> | glassfish-web.xml:property+allowRemoteAddress
             WEB-INF/tomcat-web.xml | <web-app><security-constraint/></web-app> | tomcat-web.xml:security-constraint
-            WEB-INF/rewrite.config | RewriteRule ^/admin - [F] | rewrite.config
+            WEB-INF/rewrite.config | RewriteRule ^/admin( - [F] | rewrite.config
             WEB-INF/undertow-handlers.conf | path-prefix(/admin) -> response-code(403) | undertow-handlers.conf
             """)
     void whatMayRestrictAccessRefusesTheVersionUntilTheGivenLineIsAdded(String file, String text, String keys)
@@ -113,6 +114,7 @@ class ForeignDescriptorsIT {
 
         berth.awaitLog("add this line to conf/apps/" + app + ".properties: safe-to-ignore=" + keys + "\n");
         assertThat(berth.get("/" + app + "/version").statusCode()).isIn(404, 503);
+        assertThat(berth.log()).doesNotContain("tiger123");
 
         berth.appSettings(app, "safe-to-ignore=" + keys).awaitText("/" + app + "/version", "1");
     }
@@ -156,14 +158,13 @@ class ForeignDescriptorsIT {
 
         berth.awaitText("/moved/version", "1");
         berth.awaitLog(
-                "moved: META-INF/context.xml has no effect on Berth.",
+                "moved: META-INF/context.xml declares what has no effect on Berth.",
                 "path: the name of the drop in deploy/ gives the path",
                 "<Resource> jdbc/shop javax.sql.DataSource: set datasource.NAME.url",
-                "<Parameter> token: set param.NAME",
                 "AccessLogValve: set access-log-dir",
-                "moved: WEB-INF/jetty-web.xml has no effect on Berth.",
+                "moved: WEB-INF/jetty-web.xml declares what has no effect on Berth.",
                 "<Set> maxFormContentSize: set max-form-size",
-                "moved: WEB-INF/jboss-web.xml has no effect on Berth.");
+                "moved: WEB-INF/jboss-web.xml declares what has no effect on Berth.");
         assertThat(berth.log()).doesNotContain("tiger123");
     }
 

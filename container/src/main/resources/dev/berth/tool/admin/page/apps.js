@@ -39,6 +39,8 @@ function row(app) {
       button(app, 'reload', 'Reload', act),
       button(app, 'rollback', 'Roll back', ask),
       button(app, 'undeploy', 'Undeploy', ask)),
+    app.withoutEffect.length > 0 && h('div.trouble',
+      h('p', h('strong', 'No effect on Berth')), app.withoutEffect.map(item => h('p.advice', item))),
     !!app.problem && trouble([h('strong', 'Refused. '), app.problem], app.advice));
 }
 
