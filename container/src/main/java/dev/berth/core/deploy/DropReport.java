@@ -41,6 +41,7 @@ record DropReport(
         if (drop == null || earlier.drop == null) {
             return status != earlier.status && (isComplete() || status == Status.ABSENT);
         }
-        return drop.differencesFrom(earlier.drop).anyMatch(path -> path.isEmpty() || !AppLayout.isPage(path));
+        return !drop.equals(earlier.drop)
+                && drop.differencesFrom(earlier.drop).anyMatch(path -> path.isEmpty() || !AppLayout.isPage(path));
     }
 }

@@ -78,7 +78,9 @@ final class Generations {
                 claims.heldUntilUnloaded();
             }
             retire(number, undo);
-            Refusal reason = thrown instanceof Refusal refusal ? refusal : Refusal.ofFault(thrown);
+            Refusal reason = thrown instanceof Refusal refusal
+                    ? refusal
+                    : OutOfHeap.caused(thrown) ? new OutOfHeap() : Refusal.ofFault(thrown);
             throw new FailedStart(number, version, reason, claims.clash(), overlap);
         }
         // An app that was told to overlap, and started in spite of a clash, has coped with it.

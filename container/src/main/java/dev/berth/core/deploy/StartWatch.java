@@ -18,6 +18,9 @@ final class StartWatch implements TimedCall.Watch {
 
     private final BooleanSupplier shuttingDown;
     private final BooleanSupplier superseded;
+    /** Made while there is room for it. */
+    private final OutOfHeap outOfHeap = new OutOfHeap();
+
     private final long began = System.nanoTime();
     private long lastWithRoom = began;
     private long lastBeforeShutdown = began;
@@ -37,13 +40,22 @@ final class StartWatch implements TimedCall.Watch {
 
     @Override
     public void check() throws Refusal {
+        try {
+            look();
+        } catch (OutOfMemoryError e) {
+            Heap.releaseReserve();
+            throw outOfHeap;
+        }
+    }
+
+    private void look() throws Refusal {
         long now = System.nanoTime();
         if (!Heap.isExhausted()) {
             lastWithRoom = now;
             Heap.keepReserve();
         } else if (now - lastWithRoom > EXHAUSTED_NANOS) {
             Heap.releaseReserve();
-            throw new OutOfHeap();
+            throw outOfHeap;
         } else {
             return;
         }

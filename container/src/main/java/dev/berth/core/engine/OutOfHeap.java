@@ -10,7 +10,7 @@ public final class OutOfHeap extends Refusal {
                 "Find what it fills the heap with, or raise -Xmx.");
     }
 
-    static boolean caused(Throwable thrown) {
+    public static boolean caused(Throwable thrown) {
         Throwable cause = thrown;
         for (int depth = 0; cause != null && depth < 100; depth++, cause = cause.getCause()) {
             if (cause instanceof OutOfMemoryError && isOfHeap(String.valueOf(cause.getMessage()))) {

@@ -7,6 +7,7 @@ import dev.berth.core.verdict.Heap;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -35,6 +36,9 @@ final class Watchdog {
         this.heapIsFull = "its heap has been full for half a minute";
         // Linking calls and handlers takes heap, so that is done while there is some.
         write(new byte[0]);
+        // A class whose initialiser runs out of heap is lost for good, and the cures' arithmetic on times needs this
+        // one.
+        var unusedButInitialises = BigDecimal.ONE;
         var unused = List.of(OutOfMemoryError.class, InterruptedException.class);
     }
 
