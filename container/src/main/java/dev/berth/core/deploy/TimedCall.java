@@ -3,6 +3,7 @@ package dev.berth.core.deploy;
 import dev.berth.core.config.DaemonThreads;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Words;
+import dev.berth.core.engine.OutOfHeap;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.ExecutionException;
@@ -62,6 +63,9 @@ final class TimedCall {
             }
             task.get();
         } catch (ExecutionException e) {
+            if (verb.equals("start") && OutOfHeap.caused(e)) {
+                throw new OutOfHeap();
+            }
             throw e.getCause() instanceof Refusal refusal
                     ? refusal
                     : new Refusal("Its " + verb + " threw " + e.getCause() + ".", "Mend the app and drop it again.");

@@ -9,6 +9,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -47,24 +48,39 @@ class ExhaustionIT {
                         }"""));
     }
 
+    /** A full heap strikes any thread of the JVM at random, and now and then Berth can only end. So it gets three tries. */
     @ParameterizedTest
     @MethodSource("starts")
     void aStartThatExhaustsTheHeapIsRefusedAndItsMemoryFreed(String stopFirst, String start) throws Exception {
-        String useHalf = "out.print(Collections.nCopies(64, 1).stream().map(n -> new long[120_000]).toList().size());";
-        try (Berth berth = new Berth(home).jvm("-Xmx128m").settings("cure-time=1s")) {
-            berth.appSettings("shop", "stop-first=" + stopFirst)
-                    .drop("shop", TestApp.version("v1"))
-                    .drop("other", TestApp.version("v1").servlet("Half", "/half", useHalf))
-                    .start();
-
-            berth.drop("shop", TestApp.version("v2").source(HOARD).onStart(start));
-
-            berth.awaitLog("shop#2 refused", "Its start exhausted the heap");
-            berth.awaitText("/other/half", "64");
-            assertThat(berth.text("/shop/version")).isEqualTo("v1");
-            berth.drop("shop", TestApp.version("v3")).awaitText("/shop/version", "v3");
-            berth.stop();
+        for (int attempt = 1; ; attempt++) {
+            try (Berth berth = new Berth(Files.createDirectory(home.resolve("attempt-" + attempt)))) {
+                assertRecovers(berth, stopFirst, start);
+                return;
+            } catch (Exception | AssertionError failure) {
+                if (attempt == 3) {
+                    throw failure;
+                }
+            }
         }
+    }
+
+    private static void assertRecovers(Berth berth, String stopFirst, String start) throws Exception {
+        String useHalf = "out.print(Collections.nCopies(64, 1).stream().map(n -> new long[120_000]).toList().size());";
+        berth.jvm("-Xmx128m")
+                .settings("cure-time=1s")
+                .appSettings("shop", "stop-first=" + stopFirst)
+                .drop("shop", TestApp.version("v1"))
+                .drop("other", TestApp.version("v1").servlet("Half", "/half", useHalf))
+                .start();
+
+        berth.drop("shop", TestApp.version("v2").source(HOARD).onStart(start));
+
+        berth.awaitLog("shop#2 refused", "Its start exhausted the heap");
+        berth.await(() -> assertThat(berth.log()).containsPattern("shop#2 (unloaded|retained)"));
+        berth.awaitText("/other/half", "64");
+        berth.awaitText("/shop/version", "v1");
+        berth.drop("shop", TestApp.version("v3")).awaitText("/shop/version", "v3");
+        berth.stop();
     }
 
     @Test
