@@ -129,7 +129,7 @@ class DelegationTest {
 
     @Test
     void originExplainsWhatComesFromAboveAndWhatIsHidden() throws Exception {
-        AppLoader app = loaders.app(folder);
+        AppLoader app = loaders.app(folder.resolve("WEB-INF/classes"));
 
         assertThat(Origin.of(app, "java.util.Map.Entry").winner()).isEqualTo(new Copy("bootstrap", "jrt:/java.base"));
         assertThat(Origin.of(app, "jakarta.servlet.Servlet").rule()).contains("APIs that Berth supplies");
