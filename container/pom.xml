@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.berth</groupId>
     <artifactId>berth-parent</artifactId>
-    <version>0.5.0</version>
+    <version>0.6.0</version>
   </parent>
   <artifactId>container</artifactId>
 
@@ -178,6 +178,11 @@
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.22.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.20.0</version>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>

@@ -12,6 +12,7 @@ import dev.berth.feature.logging.LoggingFeature;
 import dev.berth.feature.login.LoginFeature;
 import dev.berth.feature.naming.NamingFeature;
 import dev.berth.feature.network.NetworkFeature;
+import dev.berth.feature.releases.ReleasesFeature;
 import dev.berth.feature.sessions.SessionsFeature;
 import dev.berth.feature.tomcat.TomcatFeature;
 import dev.berth.feature.websocket.WebSocketFeature;
@@ -35,6 +36,7 @@ public final class Features {
                 new LoginFeature(),
                 new TomcatFeature(),
                 new HealthFeature(),
+                new ReleasesFeature(),
                 new NetworkFeature(),
                 new LeaksFeature());
     }

@@ -11,6 +11,8 @@ import java.util.HexFormat;
 
 /** SHA-256, in hexadecimal. */
 public final class Sha256 {
+    private static final int BUFFER_SIZE = 1 << 16;
+
     private Sha256() {}
 
     public static String of(byte[] bytes) {
@@ -18,6 +20,9 @@ public final class Sha256 {
     }
 
     public static String of(Path file) throws IOException {
+        if (Files.size(file) < BUFFER_SIZE) {
+            return of(Files.readAllBytes(file));
+        }
         try (InputStream in = Files.newInputStream(file)) {
             return whileCopying(in, OutputStream.nullOutputStream());
         }
@@ -25,7 +30,7 @@ public final class Sha256 {
 
     public static String whileCopying(InputStream in, OutputStream out) throws IOException {
         MessageDigest digest = newDigest();
-        byte[] buffer = new byte[1 << 16];
+        byte[] buffer = new byte[BUFFER_SIZE];
         for (int length; (length = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
             digest.update(buffer, 0, length);
             out.write(buffer, 0, length);

@@ -8,43 +8,52 @@ import org.jspecify.annotations.Nullable;
  *
  * @param deployed whether the app has its path and is listed
  * @param stopping whether Berth is shutting down
+ * @param stopped whether {@code berth stop} has taken it out of service
  * @param refused the latest refusal, until a new version serves
  */
 record AppState(
         boolean deployed,
         boolean stopping,
+        boolean stopped,
         DropReport drop,
         @Nullable Version serving,
         @Nullable Refused refused) {
 
-    static final AppState NEW = new AppState(false, false, DropReport.ABSENT, null, null);
+    static final AppState NEW = new AppState(false, false, false, DropReport.ABSENT, null, null);
 
-    /** @param version null where the refusal came before any start, as for a broken WAR or settings file */
-    record Refused(Problem problem, @Nullable Version version) {}
+    /**
+     * @param version null where the refusal came before any start, as for a broken WAR or settings file
+     * @param ofDrop whether it was what lies in deploy/ that was refused
+     */
+    record Refused(Problem problem, @Nullable Version version, boolean ofDrop) {}
 
     AppState withDeployed(boolean now) {
-        return new AppState(now, stopping, drop, serving, refused);
+        return new AppState(now, stopping, stopped, drop, serving, refused);
     }
 
     AppState withStopping() {
-        return new AppState(deployed, true, drop, serving, refused);
+        return new AppState(deployed, true, stopped, drop, serving, refused);
+    }
+
+    AppState withStopped(boolean now) {
+        return new AppState(deployed, stopping, now, drop, serving, refused);
     }
 
     AppState withDrop(DropReport now) {
-        return new AppState(deployed, stopping, now, serving, refused);
+        return new AppState(deployed, stopping, stopped, now, serving, refused);
     }
 
     AppState withServing(@Nullable Version now) {
-        return new AppState(deployed, stopping, drop, now, refused);
+        return new AppState(deployed, stopping, stopped, drop, now, refused);
     }
 
     AppState withRefused(@Nullable Refused now) {
-        return new AppState(deployed, stopping, drop, serving, now);
+        return new AppState(deployed, stopping, stopped, drop, serving, now);
     }
 
-    /** Whether the app has an outcome: it serves, was refused or is gone. */
+    /** Whether the app has an outcome: it serves, was refused, is stopped or is gone. */
     boolean isSettled() {
-        return serving != null || refused != null || !deployed;
+        return serving != null || refused != null || stopped || !deployed;
     }
 
     boolean hasFailed() {

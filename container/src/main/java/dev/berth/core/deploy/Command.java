@@ -14,6 +14,10 @@ enum Command {
     DEPLOY,
     /** {@code berth reload}. */
     RELOAD,
-    /** {@code berth rollback}. */
-    ROLLBACK
+    /** {@code berth rollback}, or the failure of a release that is watched. */
+    ROLLBACK,
+    /** {@code berth stop}. */
+    STOP,
+    /** {@code berth start}, once the app no longer counts as stopped. */
+    START
 }

@@ -8,6 +8,10 @@ import dev.berth.core.config.Settings;
 import dev.berth.core.engine.Engine;
 import dev.berth.core.engine.EngineSettings;
 import dev.berth.core.extension.Feature;
+import dev.berth.core.history.AppError;
+import dev.berth.core.history.AppHistory;
+import dev.berth.core.history.Cause;
+import dev.berth.core.history.HistoryEntry;
 import dev.berth.core.loading.AppLoader;
 import dev.berth.core.routing.Port;
 import dev.berth.core.routing.RequestObserver;
@@ -25,13 +29,12 @@ import dev.berth.core.watch.WatchSettings;
 import dev.berth.core.watch.Watcher;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A running Berth, as tools see it. A method that changes an app waits for the outcome. */
 public final class Container implements AutoCloseable {
@@ -45,6 +48,8 @@ public final class Container implements AutoCloseable {
     private final Apps apps;
     private final Watcher watcher;
     private final DropCommands drops;
+    private final ReleaseCommands releases;
+    private final URI uri;
     private final CompletableFuture<Void> settled = new CompletableFuture<>();
     private volatile boolean closing;
 
@@ -73,6 +78,7 @@ public final class Container implements AutoCloseable {
         }
         configure(web.port());
         web.port().open();
+        uri = web.port().uri().resolve("/");
 
         log = new EventLog(home);
         verdicts = new Verdicts(settings, leakDetector(features, settings), log::verdict);
@@ -83,22 +89,12 @@ public final class Container implements AutoCloseable {
                 .orElseGet(() -> new TemporaryRoots(store));
         var factory =
                 new GenerationFactory(settings, features, store, roots, shared, new Engine(web.jetty()), web, verdicts);
-        Executor executor = new DeployExecutor();
-        List<Setting<?>> appSettings = appSettings(features);
         apps = new Apps(
-                name -> {
-                    Generations generations = new Generations(name, factory, log);
-                    return new App(
-                            name,
-                            new CommandQueue(executor),
-                            new Versions(name, home, appSettings, store, shared),
-                            generations,
-                            new Redeployer(name, generations, settings, shared, verdicts),
-                            log);
-                },
-                shared);
+                new AppFactory(home, appSettings(features), factory, new DeployExecutor(), log)::create, shared, home);
+        log.listen(apps::onEvent);
         watcher = new Watcher(home, settings, apps);
         drops = new DropCommands(apps, watcher, new DropFolder(home));
+        releases = new ReleaseCommands(apps, drops);
     }
 
     /** The keys of conf/berth.properties. Any other is refused. */
@@ -142,6 +138,7 @@ public final class Container implements AutoCloseable {
         // The watcher goes first, so that the first request finds every app's route.
         List<App> found =
                 watcher.start(store.appsWithHistory()).stream().map(apps::named).toList();
+        apps.launched();
         web.start();
         var unused = CompletableFuture.allOf(
                         found.stream().map(app -> app.settled).toArray(CompletableFuture<?>[]::new))
@@ -149,12 +146,12 @@ public final class Container implements AutoCloseable {
         CompletableFuture.delayedExecutor(ARRIVAL_SECONDS, TimeUnit.SECONDS, Runnable::run)
                 .execute(() -> found.stream()
                         .filter(app -> !app.settled.isDone())
-                        .forEach(app -> app.submit(Command.ARRIVAL_OVERDUE)));
+                        .forEach(app -> app.submit(new Task(Command.ARRIVAL_OVERDUE, Cause.LAUNCH))));
     }
 
     /** Where the apps' port listens, such as {@code http://127.0.0.1:8080/}. */
     public URI uri() {
-        return web.port().uri().resolve("/");
+        return uri;
     }
 
     /** True from when the drops found at start have settled until shutdown begins, unless none of them serves. */
@@ -165,6 +162,10 @@ public final class Container implements AutoCloseable {
 
     public boolean ready(String app) {
         return !closing && apps.deployed().stream().anyMatch(each -> each.name.equals(app) && each.serves());
+    }
+
+    public boolean isStopping() {
+        return closing;
     }
 
     /** See {@link Port#answers}. */
@@ -185,8 +186,29 @@ public final class Container implements AutoCloseable {
         web.router().observe(observer);
     }
 
+    public AppStatus app(String name) throws Refusal {
+        return apps.deployed(name).status();
+    }
+
     public List<AppStatus> apps() {
         return apps.deployed().stream().map(App::status).toList();
+    }
+
+    public List<Trouble> troubles() {
+        List<Trouble> all = new ArrayList<>();
+        watcher.problem().ifPresent(problem -> all.add(new Trouble("deploy/", problem)));
+        store.libProblem().ifPresent(problem -> all.add(new Trouble("lib/", problem)));
+        all.addAll(apps.refusedAtFirst());
+        return all;
+    }
+
+    /** It is there for an undeployed app too. */
+    public AppHistory history(String app) throws Refusal {
+        return releases.history(app);
+    }
+
+    public List<AppError> errors(String app) throws Refusal {
+        return apps.known(app).generations.journal.errors();
     }
 
     /** The shared loaders that have not unloaded, each with its generations. */
@@ -199,21 +221,34 @@ public final class Container implements AutoCloseable {
     }
 
     /** Serves a copy of a WAR or directory, and only then makes it the app's drop. */
-    public Deployed deploy(String app, Path source) throws Refusal {
-        return drops.deploy(app, source);
+    public Deployed deploy(String app, Upload upload) throws Refusal {
+        return drops.deploy(app, upload);
     }
 
     /** Sets the drop aside, and returns once the app has stopped. */
     public void undeploy(String app) throws Refusal {
-        drops.undeploy(apps.deployed(app));
+        boolean wasRefused =
+                apps.refusedAtFirst().stream().anyMatch(each -> each.subject().equals(app));
+        drops.undeploy(wasRefused ? apps.named(app) : apps.deployed(app));
     }
 
     public AppStatus reload(String app) throws Refusal {
-        return apps.deployed(app).call(Command.RELOAD);
+        App found = apps.deployed(app);
+        found.queue.call(() -> found.run(new Task(Command.RELOAD, Cause.RELOAD)));
+        return found.status();
     }
 
-    public AppStatus rollback(String app) throws Refusal {
-        return apps.deployed(app).call(Command.ROLLBACK);
+    /** Returns to the release of that number, or with null to the nearest earlier one, and gives its entries. */
+    public List<HistoryEntry> rollback(String app, @Nullable Integer to) throws Refusal {
+        return releases.rollback(app, to);
+    }
+
+    public AppStatus stop(String app) throws Refusal {
+        return releases.stop(app);
+    }
+
+    public AppStatus start(String app) throws Refusal {
+        return releases.start(app);
     }
 
     public <T> T inspect(String app, Inspection<T> inspection) throws Refusal {

@@ -14,7 +14,8 @@ final class DeploySettings {
     static final Setting<Duration> START_TIME = Setting.duration("start-time", "120s");
     static final Setting<Boolean> PARENT_FIRST = Setting.flag("parent-first", false);
     static final Setting<String> STOP_FIRST = Setting.choice("stop-first", "auto", "true", "false");
-    static final List<Setting<?>> APP = List.of(START_TIME, PARENT_FIRST, STOP_FIRST);
+    static final Setting<Duration> WATCH_TIME = Setting.duration("watch-time", "0s");
+    static final List<Setting<?>> APP = List.of(START_TIME, PARENT_FIRST, STOP_FIRST, WATCH_TIME);
 
     private DeploySettings() {}
 }

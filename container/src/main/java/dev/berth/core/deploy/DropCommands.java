@@ -1,17 +1,22 @@
 package dev.berth.core.deploy;
 
 import dev.berth.core.config.Log;
+import dev.berth.core.config.Problem;
 import dev.berth.core.config.Refusal;
+import dev.berth.core.history.Cause;
+import dev.berth.core.snapshot.Snapshot;
+import dev.berth.core.snapshot.SnapshotStore;
 import dev.berth.core.watch.Drop;
 import dev.berth.core.watch.DropFolder;
 import dev.berth.core.watch.Watcher;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
-/** The two commands that change deploy/. They pause the watcher, so that each change is acted on once. */
+/** The commands that change deploy/. They pause the watcher, so that each change is acted on once. */
 final class DropCommands {
     private final Apps apps;
     private final Watcher watcher;
@@ -23,33 +28,64 @@ final class DropCommands {
         this.folder = folder;
     }
 
-    Deployed deploy(String name, Path source) throws Refusal {
+    Deployed deploy(String name, Upload upload) throws Refusal {
         DropFolder.checkName(name);
         folder.checkWritable();
-        App app = apps.named(name);
-        Path staged = folder.stage(source);
-        try {
-            List<Path> setAside = new ArrayList<>();
-            app.callSuperseding(() -> setAside.addAll(serveThenInstall(app, staged)));
-            return new Deployed(app.status(), setAside);
-        } finally {
-            folder.discard(staged);
-        }
+        Path staged = folder.stage(upload.source());
+        return deploy(apps.named(name), Cause.DEPLOY, new Upload(staged, upload.fileName(), upload.watch()));
     }
 
-    private List<Path> serveThenInstall(App app, Path staged) throws Refusal {
+    /** Brings an undeployed app back, with a kept release as its drop. */
+    void restore(App app, String release) throws Refusal {
+        folder.checkWritable();
+        Path staged = folder.stage();
+        try (Snapshot snapshot = app.versions.open(release)) {
+            snapshot.copyTo(staged);
+        } catch (IOException e) {
+            folder.discard(staged);
+            throw SnapshotStore.failure("That release", e);
+        }
+        deploy(app, Cause.ROLLBACK, Upload.of(staged));
+    }
+
+    private Deployed deploy(App app, Cause cause, Upload staged) throws Refusal {
+        List<Path> setAside = new ArrayList<>();
+        CompletableFuture<Optional<ReleaseWatch.Watch>> begun = new CompletableFuture<>();
+        try {
+            app.callSuperseding(() -> {
+                if (staged.watch() != null && app.state().stopped()) {
+                    throw new Refusal(app.name + " is stopped, so there is nothing to watch.", "Start it first.");
+                }
+                setAside.addAll(serveThenInstall(app, cause, staged));
+                begun.complete(app.watch.current());
+            });
+        } finally {
+            folder.discard(staged.source());
+        }
+        ReleaseWatch.Watch watch = begun.join().orElse(null);
+        Optional<Problem> failure = watch == null || staged.watch() == null
+                ? Optional.empty()
+                : watch.outcome().join();
+        if (failure.isPresent()) {
+            throw new Refusal(failure.get());
+        }
+        return new Deployed(app.status(), setAside, watch == null ? null : watch.time());
+    }
+
+    private List<Path> serveThenInstall(App app, Cause cause, Upload staged) throws Refusal {
         app.takePath();
         try {
-            app.run(app.state(), Command.DEPLOY, staged);
+            app.run(new Task(Command.DEPLOY, cause, staged, null));
         } catch (Refusal refusal) {
-            if (app.state().serving() == null) {
-                app.releasePath();
+            AppState.Refused refused = app.state().refused();
+            if (!app.serves() && app.releasePath()) {
+                app.update(state -> state.withRefused(refused));
             }
             throw refusal;
         }
         watcher.pause(app.name);
         try {
-            return report(app, folder.install(app.name, staged));
+            return report(app, folder.install(app.name, staged.source()));
         } catch (Refusal refusal) {
             throw new Refusal(
                     "The new version serves, but only until a restart. "
@@ -60,12 +96,12 @@ final class DropCommands {
         }
     }
 
-    /** The new drop serves already. Where it could not be installed, the app must not count as removed. */
+    /** The new drop serves already, unless the app is stopped. Where it could not be installed, the app must not count as removed. */
     private static void adopt(App app, Optional<Drop> drop) {
         DropReport report = drop.map(DropReport::complete).orElse(DropReport.ARRIVING);
-        Version serving = Objects.requireNonNull(app.state().serving())
-                .withTouched(drop.map(Drop::touched).orElse(0L));
-        app.update(state -> state.withDrop(report).withServing(serving));
+        long touched = drop.map(Drop::touched).orElse(0L);
+        Version serving = app.state().serving();
+        app.update(state -> state.withDrop(report).withServing(serving == null ? null : serving.withTouched(touched)));
     }
 
     void undeploy(App app) throws Refusal {
@@ -82,7 +118,9 @@ final class DropCommands {
                 watcher.resume(app.name).ifPresent(apps::dropped);
             }
             if (app.state().drop().status() == DropReport.Status.ABSENT) {
-                app.run(app.state(), Command.DROP_CHANGED, null);
+                app.run(new Task(Command.DROP_CHANGED, Cause.UNDEPLOY));
+                app.setStopped(false);
+                app.update(state -> state.withRefused(null));
             }
         });
         app.generations.retired().join();

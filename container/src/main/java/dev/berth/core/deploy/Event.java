@@ -12,6 +12,7 @@ public record Event(Kind kind, String app, @Nullable Integer generation, long mi
     public enum Kind {
         SERVING,
         REFUSED,
+        STOPPED,
         UNDEPLOYED,
         UNLOADED,
         RETAINED;

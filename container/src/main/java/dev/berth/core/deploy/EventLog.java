@@ -7,6 +7,8 @@ import dev.berth.core.config.Problem;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Words;
 import dev.berth.core.engine.StartFailure;
+import dev.berth.core.history.Build;
+import dev.berth.core.history.Cause;
 import dev.berth.core.verdict.RetiredLoader;
 import dev.berth.core.verdict.Verdict;
 import java.io.IOException;
@@ -31,15 +33,17 @@ final class EventLog {
         listeners.add(listener);
     }
 
-    void serving(String app, Generation next, @Nullable Generation old, Duration took) {
+    void serving(String app, Generation next, Build build, @Nullable Generation old, Duration took) {
         publish(new Event(Event.Kind.SERVING, app, next.number, took.toMillis()));
         Log.info(next.name() + " serving " + AppName.path(app) + ", started in " + took.toMillis() + " ms"
-                + draining(old));
+                + (build.equals(Build.UNKNOWN) ? "" : ", version " + build) + draining(old));
     }
 
-    void undeployed(String app, @Nullable Generation old) {
-        publish(new Event(Event.Kind.UNDEPLOYED, app, old == null ? null : old.number, 0));
-        Log.info(app + " undeployed" + draining(old));
+    void ended(String app, Cause cause, @Nullable Generation old) {
+        boolean stopped = cause == Cause.STOP;
+        publish(new Event(
+                stopped ? Event.Kind.STOPPED : Event.Kind.UNDEPLOYED, app, old == null ? null : old.number, 0));
+        Log.info(app + (stopped ? " stopped" : " undeployed") + draining(old));
     }
 
     void verdict(RetiredLoader loader) {

@@ -78,7 +78,14 @@ final class Generation {
         for (Hooks each : hooks) {
             handler = each.wrap(handler);
         }
-        gate = new RequestGate(handler, request -> hooks.stream().anyMatch(each -> each.keeps(request)));
+        gate = new RequestGate(
+                handler,
+                request -> hooks.stream().anyMatch(each -> each.keeps(request)),
+                (request, status, wasCutOff) -> {
+                    for (Hooks each : hooks) {
+                        each.requestEnded(request, status, wasCutOff);
+                    }
+                });
     }
 
     /** Does as much of the start as runs none of the app's code, while another generation still serves. */
@@ -101,7 +108,13 @@ final class Generation {
         } catch (IOException e) {
             throw SnapshotStore.failure("The files of " + name(), e);
         }
-        new TimedCall(name(), "start", this::startAndCheck).run(settings.get(DeploySettings.START_TIME), watch);
+        Duration startTime = settings.get(DeploySettings.START_TIME);
+        new TimedCall(name(), "start", this::startAndCheck).run(startTime, watch);
+        for (Hooks each : hooks) {
+            if (!each.warmUpTime().isZero()) {
+                new TimedCall(name(), "start", each::warmUp).run(startTime.plus(each.warmUpTime()), watch);
+            }
+        }
     }
 
     /** Whether the app has added a class transformer, which the classes that were preloaded have escaped. */

@@ -108,7 +108,16 @@ record GenerationFactory(
         for (Feature feature : features) {
             settings = feature.completeSettings(settings, stagedRoot);
         }
-        var created = new NewGeneration(app, name, settings, root.dir(), stagedRoot, webApp.context(), claims);
+        var created = new NewGeneration(
+                app,
+                number,
+                name,
+                version.attempt().cause(),
+                settings,
+                root.dir(),
+                stagedRoot,
+                webApp.context(),
+                claims);
         for (Feature feature : features) {
             Hooks attached = feature.attach(created);
             afterStop.push(attached::afterStop);

@@ -3,6 +3,10 @@ package dev.berth.core.deploy;
 import dev.berth.core.config.DaemonThreads;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.engine.OutOfHeap;
+import dev.berth.core.extension.Journal;
+import dev.berth.core.history.Build;
+import dev.berth.core.history.Cause;
+import dev.berth.core.history.HistoryEntry;
 import dev.berth.core.routing.Route;
 import dev.berth.core.snapshot.Snapshot;
 import java.time.Duration;
@@ -23,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Generations {
     final Route route;
+    final Journal journal;
     final CompletableFuture<Void> shutdown = new CompletableFuture<>();
     private final String app;
     private final GenerationFactory factory;
@@ -43,18 +48,26 @@ final class Generations {
         void run(Generation next) throws Refusal;
     }
 
-    Generations(String app, GenerationFactory factory, EventLog log) {
+    Generations(String app, GenerationFactory factory, Journal journal, EventLog log) {
         this.app = app;
+        this.journal = journal;
         this.route = new Route(app);
         this.factory = factory;
         this.log = log;
     }
 
     /** Prepares a generation, starts it and switches to it. The one that served until then retires. */
-    void startAndSwitch(Version version, boolean overlap, BooleanSupplier superseded, BeforeStart beforeStart)
+    void startAndSwitch(
+            Version version,
+            boolean overlap,
+            @Nullable String order,
+            BooleanSupplier superseded,
+            BeforeStart beforeStart)
             throws Refusal {
         refuseIfShuttingDown();
-        int number = ++lastNumber;
+        int number = nextNumber();
+        lastNumber = number;
+        journal.starting(number, version.attempt(), version.snapshot(), order);
         UndoStack undo = new UndoStack(app + "#" + number);
         ReportedClaims claims = new ReportedClaims(this::reportClash);
         reported.put(number, claims);
@@ -81,6 +94,11 @@ final class Generations {
             Refusal reason = thrown instanceof Refusal refusal
                     ? refusal
                     : OutOfHeap.caused(thrown) ? new OutOfHeap() : Refusal.ofFault(thrown);
+            if (reason instanceof StartWatch.Cancelled) {
+                journal.cancelled(number);
+            } else {
+                journal.refused(number, Duration.ofNanos(System.nanoTime() - began), reason);
+            }
             throw new FailedStart(number, version, reason, claims.clash(), overlap);
         }
         // An app that was told to overlap, and started in spite of a clash, has coped with it.
@@ -90,12 +108,21 @@ final class Generations {
         Generation old = serving;
         serving = next;
         try {
-            log.serving(app, next, old, Duration.ofNanos(System.nanoTime() - began));
+            Duration took = Duration.ofNanos(System.nanoTime() - began);
+            journal.serving(number, took);
+            log.serving(app, next, journal.current().map(HistoryEntry::build).orElse(Build.UNKNOWN), old, took);
         } finally {
             if (old != null) {
                 retire(old.number, old.undo);
             }
         }
+    }
+
+    /** The same as {@link #retireServing}, for an app that is stopped or undeployed. */
+    void endService(Cause cause) {
+        journal.ended(cause);
+        log.ended(app, cause, serving);
+        retireServing();
     }
 
     /** Call this after the route has turned away from the serving generation. */
@@ -165,6 +192,7 @@ final class Generations {
 
     void showPages(Snapshot edited) throws Refusal {
         Objects.requireNonNull(serving).showPages(edited);
+        journal.pagesEdited();
     }
 
     void addRoute() {
@@ -186,7 +214,11 @@ final class Generations {
     }
 
     String nextName() {
-        return app + "#" + (lastNumber + 1);
+        return app + "#" + nextNumber();
+    }
+
+    private int nextNumber() {
+        return Math.max(lastNumber, journal.lastGeneration()) + 1;
     }
 
     @Nullable

@@ -33,7 +33,9 @@ final class Policy {
         /** This version serves already. */
         NOTHING,
         SHOW_PAGES,
-        REPLACE
+        REPLACE,
+        /** The app is stopped. This version is the one to serve when it starts. */
+        DEFER
     }
 
     private Policy() {}
@@ -42,6 +44,9 @@ final class Policy {
     static List<Step> decide(String app, AppState state, Command command) {
         if (state.stopping()) {
             return List.of(new Refuse(STOPPING));
+        }
+        if (state.stopped()) {
+            return whileStopped(app, state, command);
         }
         DropReport drop = state.drop();
         boolean serves = state.serving() != null;
@@ -63,21 +68,47 @@ final class Policy {
             case ARRIVAL_OVERDUE -> drop.status() == DropReport.Status.ARRIVING && !serves ? FALL_BACKS : List.of();
             case CLASHED -> serves ? List.of(new Serve(SERVING, ALWAYS)) : List.of();
             case DEPLOY -> orLastGood(state, new Serve(UPLOAD, ALWAYS));
-            case RELOAD ->
-                drop.isComplete() && (!serves || state.refused() != null)
-                        ? orLastGood(state, new Serve(DROP, ALWAYS))
-                        : List.of(new Serve(SERVING, ALWAYS), refuse(app + " has no complete drop yet.", ""));
-            case ROLLBACK ->
-                List.of(
-                        new Serve(EARLIER, ALWAYS),
-                        refuse(app + " has no earlier snapshot to return to.", "Deploy the version that you want."));
+            case RELOAD -> serves ? List.of(new Serve(SERVING, ALWAYS)) : bringUp(app, state);
+            case START -> serves ? List.of() : bringUp(app, state);
+            case ROLLBACK -> rollBack(app);
+            case STOP -> List.of(new Step.Stop());
         };
+    }
+
+    /** Nothing starts a stopped app but {@code berth start}. What it will serve then can be chosen meanwhile. */
+    private static List<Step> whileStopped(String app, AppState state, Command command) {
+        return switch (command) {
+            case DROP_CHANGED ->
+                state.deployed() && state.drop().status() == DropReport.Status.ABSENT
+                        ? List.of(new Undeploy())
+                        : List.of();
+            case DEPLOY -> List.of(new Serve(UPLOAD, ALWAYS));
+            case ROLLBACK -> rollBack(app);
+            case RELOAD -> List.of(refuse(app + " is stopped.", "berth start puts it back into service."));
+            case ENVIRONMENT_CHANGED, ARRIVAL_OVERDUE, CLASHED, STOP, START -> List.of();
+        };
+    }
+
+    private static List<Step> bringUp(String app, AppState state) {
+        return state.drop().isComplete() || state.drop().status() == DropReport.Status.STALLED
+                ? orLastGood(state, new Serve(DROP, ALWAYS))
+                : Stream.concat(FALL_BACKS.stream(), Stream.of(refuse(app + " has no complete drop yet.", "")))
+                        .toList();
+    }
+
+    private static List<Step> rollBack(String app) {
+        return List.of(
+                new Serve(EARLIER, ALWAYS),
+                refuse(app + " has no earlier release to return to.", "berth history lists those that are kept."));
     }
 
     /** What it takes to serve the version that was made for this step. */
     static Effect effectOf(AppState state, Serve step, Version version) {
         if (step.when() == IF_UNTRIED && (state.stopping() || state.hasRefused(version))) {
             return Effect.SKIP;
+        }
+        if (state.stopped()) {
+            return Effect.DEFER;
         }
         Version serving = state.serving();
         if (step.when() == ALWAYS

@@ -4,6 +4,8 @@ import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Settings;
 import dev.berth.core.config.Words;
+import dev.berth.core.history.Attempt;
+import dev.berth.core.history.Cause;
 import dev.berth.core.loading.AppLoader;
 import dev.berth.core.loading.SharedLoader;
 import dev.berth.core.verdict.Verdicts;
@@ -57,7 +59,7 @@ final class Redeployer {
             try {
                 announce("beside %s", isSetTo("false", next) ? "stop-first is false" : "that claims nothing");
                 awaitUnloadingIfNeeded();
-                generations.startAndSwitch(next, true, superseded, prepared -> {});
+                generations.startAndSwitch(next, true, order, superseded, prepared -> {});
                 return;
             } catch (FailedStart failed) {
                 if (failed.clash == null || failed.isCancelled()) {
@@ -118,7 +120,11 @@ final class Redeployer {
         for (int tries = 1; ; tries++) {
             try {
                 generations.startAndSwitch(
-                        version, false, superseded, prepared -> stopServing(prepared, version, superseded));
+                        version,
+                        false,
+                        generations.servingName() == null ? null : order,
+                        superseded,
+                        prepared -> stopServing(prepared, version, superseded));
                 return;
             } catch (FailedStart failed) {
                 if (failed.clash == null || failed.isCancelled() || tries == TRIES_ALONE) {
@@ -159,7 +165,7 @@ final class Redeployer {
     private void startAgain(Version previous) {
         generations.retired().join();
         try {
-            startAlone(previous, () -> false);
+            startAlone(previous.withAttempt(Attempt.of(Cause.FALLBACK)), () -> false);
         } catch (Refusal refusal) {
             Log.warn(app + "'s previous snapshot did not start again. "
                     + refusal.problem().what());

@@ -9,6 +9,9 @@ sealed interface Step {
 
     record Undeploy() implements Step {}
 
+    /** Takes the app out of service. */
+    record Stop() implements Step {}
+
     record Refuse(Problem problem) implements Step {}
 
     enum Source {
@@ -16,7 +19,7 @@ sealed interface Step {
         DROP,
         /** What {@code berth deploy} has sent. */
         UPLOAD,
-        /** The snapshot that served before the one that serves now. */
+        /** The release that a rollback returns to. */
         EARLIER,
         SERVING,
         /** The snapshot that served last, perhaps before a restart. */

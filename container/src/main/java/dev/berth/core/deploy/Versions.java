@@ -1,9 +1,13 @@
 package dev.berth.core.deploy;
 
 import dev.berth.core.config.Home;
+import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Setting;
 import dev.berth.core.config.Settings;
+import dev.berth.core.history.Attempt;
+import dev.berth.core.history.Cause;
+import dev.berth.core.snapshot.KeptReleases;
 import dev.berth.core.snapshot.Snapshot;
 import dev.berth.core.snapshot.SnapshotStore;
 import dev.berth.core.watch.Drop;
@@ -11,11 +15,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the version that a step of one app asks for, from the app's drop, history and settings. It runs no app code. */
+/** Makes the version that a step of one app asks for, from the app's drop, releases and settings. It runs no app code. */
 final class Versions {
+    final KeptReleases kept;
     private final String app;
     private final Home home;
     private final List<Setting<?>> knownSettings;
@@ -28,46 +32,51 @@ final class Versions {
         this.knownSettings = knownSettings;
         this.store = store;
         this.shared = shared;
+        this.kept = store.releases(app);
+    }
+
+    /** It is known before the version is made, so that the journal can name a file that is refused. */
+    Attempt attemptOf(Step.Source source, DropReport report, Task task) {
+        Drop drop = report.drop();
+        Upload upload = task.upload();
+        if (source == Step.Source.DROP && drop != null) {
+            return new Attempt(task.cause(), drop.path().toFile().getName(), store.digestOf(drop.path()));
+        }
+        if (source == Step.Source.UPLOAD && upload != null && !task.cause().isReturn()) {
+            return new Attempt(task.cause(), upload.fileName(), store.digestOf(upload.source()));
+        }
+        return Attempt.of(source.isFallBack() ? Cause.FALLBACK : task.cause());
     }
 
     /** Null where there is no such version. The caller closes the result. */
     @Nullable
-    Version make(Step.Serve step, AppState state, @Nullable Path upload) throws Refusal {
+    Version make(Step.Serve step, AppState state, Task task, Attempt attempt) throws Refusal {
         Version serving = state.serving();
         return switch (step.source()) {
-            case DROP -> ofDrop(state.drop());
+            case DROP -> ofDrop(state.drop(), attempt);
             case UPLOAD -> {
                 Settings settings = settings();
-                yield version(store.take(app, Objects.requireNonNull(upload), settings), settings, 0, null);
+                Path source = Objects.requireNonNull(task.upload()).source();
+                yield version(store.take(app, source, settings), settings, attempt);
             }
-            case SERVING -> serving == null ? null : ofServing(serving, step.when());
-            case EARLIER ->
-                serving == null ? null : earlierThan(serving, state.drop().drop());
-            case LAST_GOOD -> ofHistory(store.lastGood(app), 0, null);
-            case LAST_GOOD_SETTINGS -> withLastGoodSettings();
+            case SERVING ->
+                serving == null ? null : ofServing(serving, step.when()).withAttempt(attempt);
+            case EARLIER -> ofRollback(task.release(), state.drop().drop(), attempt);
+            case LAST_GOOD -> kept.current().isEmpty() ? null : lastGood(settings(), attempt);
+            case LAST_GOOD_SETTINGS -> withLastGoodSettings(attempt);
         };
     }
 
     /** Makes a rollback last across restarts, or ends it. */
     void saveRollback(Version serving) {
         if (serving.rolledBackFrom() == null) {
-            store.unpin(app);
+            kept.unpin();
         } else {
-            store.pin(app, serving.rolledBackFrom(), serving.snapshot());
+            kept.pin(serving.rolledBackFrom(), serving.snapshot());
         }
     }
 
-    /** Makes this version the last good one. */
-    void addToHistory(Version serving) {
-        store.served(app, serving.snapshot());
-        store.keepSettings(app, serving.settings().asWritten());
-    }
-
-    void forgetHistory() {
-        store.forget(app);
-    }
-
-    private @Nullable Version ofDrop(DropReport report) throws Refusal {
+    private @Nullable Version ofDrop(DropReport report, Attempt attempt) throws Refusal {
         if (report.problem() != null) {
             throw new Refusal(report.problem());
         }
@@ -78,9 +87,11 @@ final class Versions {
                 return null;
             }
             String identity = identity(drop, snapshot);
-            Optional<Snapshot> pinned = store.pinned(app, identity);
-            return version(
-                    pinned.orElseGet(snapshot::share), settings, drop.touched(), pinned.isPresent() ? identity : null);
+            String loader = shared.currentName();
+            return kept.pinned(identity)
+                    .map(pinned -> new Version(
+                            pinned, settings, loader, drop.touched(), identity, Attempt.of(attempt.cause())))
+                    .orElseGet(() -> new Version(snapshot.share(), settings, loader, drop.touched(), null, attempt));
         }
     }
 
@@ -112,43 +123,68 @@ final class Versions {
         }
     }
 
-    private @Nullable Version withLastGoodSettings() throws Refusal {
-        Path file = store.lastGoodSettings(app);
-        if (!Files.exists(file)) {
+    private @Nullable Version withLastGoodSettings(Attempt attempt) throws Refusal {
+        if (!Files.exists(kept.settingsFile())) {
             return null;
         }
-        Settings kept = Settings.ofFile(file, knownSettings, System.getenv());
+        Settings good = lastGoodSettings();
         try {
-            if (kept.sameAs(settings())) {
+            if (good.sameAs(settings())) {
                 return null;
             }
         } catch (Refusal broken) {
             // That is what they were kept for.
         }
-        return store.lastGood(app)
-                .map(snapshot -> version(snapshot, kept, 0, null))
+        return lastGood(good, attempt);
+    }
+
+    private @Nullable Version lastGood(Settings settings, Attempt attempt) {
+        return kept.lastGood()
+                .map(snapshot -> version(snapshot, settings, attempt))
                 .orElse(null);
     }
 
-    private @Nullable Version earlierThan(Version serving, @Nullable Drop drop) throws Refusal {
-        String identity = drop == null ? "" : identity(drop);
-        return ofHistory(store.previousGood(app, serving.snapshot()), drop == null ? 0 : drop.touched(), identity);
-    }
-
-    private @Nullable Version ofHistory(Optional<Snapshot> found, long touched, @Nullable String rolledBackFrom)
+    private @Nullable Version ofRollback(@Nullable String release, @Nullable Drop drop, Attempt attempt)
             throws Refusal {
-        try (Snapshot snapshot = found.orElse(null)) {
-            if (snapshot == null) {
-                return null;
-            }
-            Settings settings = settings();
-            return version(snapshot.share(), settings, touched, rolledBackFrom);
+        if (release == null) {
+            return null;
+        }
+        try (Snapshot snapshot = open(release)) {
+            Settings settings = settingsForRollback();
+            String identity = drop == null ? "" : identity(drop, settings);
+            boolean isTheDrop = drop != null && identity.equals(identity(drop, snapshot));
+            long touched = drop == null ? 0 : drop.touched();
+            return new Version(
+                    snapshot.share(), settings, shared.currentName(), touched, isTheDrop ? null : identity, attempt);
         }
     }
 
+    /** A broken settings file must not stand in the way. */
+    private Settings settingsForRollback() throws Refusal {
+        try {
+            return settings();
+        } catch (Refusal broken) {
+            if (!Files.exists(kept.settingsFile())) {
+                throw broken;
+            }
+            Log.warn(app + " is rolled back with its last good settings.", broken.problem());
+            return lastGoodSettings();
+        }
+    }
+
+    private Settings lastGoodSettings() throws Refusal {
+        return Settings.ofFile(kept.settingsFile(), knownSettings, System.getenv());
+    }
+
+    Snapshot open(String release) throws Refusal {
+        return kept.open(release)
+                .orElseThrow(() -> new Refusal(
+                        "The copy of that release in work/ is damaged.", "Choose another, or deploy its file again."));
+    }
+
     /** A drop that cannot be taken has no identity. While it stays so, the last good snapshot serves in any case. */
-    private String identity(Drop drop) {
-        try (Snapshot snapshot = store.take(app, drop.path(), settings())) {
+    private String identity(Drop drop, Settings settings) {
+        try (Snapshot snapshot = store.take(app, drop.path(), settings)) {
             return identity(drop, snapshot);
         } catch (Refusal broken) {
             return "";
@@ -160,8 +196,8 @@ final class Versions {
         return snapshot.id() + "@" + drop.touched();
     }
 
-    private Version version(Snapshot snapshot, Settings settings, long touched, @Nullable String rolledBackFrom) {
-        return new Version(snapshot, settings, shared.currentName(), touched, rolledBackFrom);
+    private Version version(Snapshot snapshot, Settings settings, Attempt attempt) {
+        return new Version(snapshot, settings, shared.currentName(), 0, null, attempt);
     }
 
     private Settings settings() throws Refusal {

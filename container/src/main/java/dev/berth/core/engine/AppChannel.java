@@ -67,6 +67,7 @@ final class AppChannel extends ServletChannel {
         if (getServletRequestState().isAsyncStarted()) {
             getServletRequestState().addListener(new IdleListener());
         }
+        context.errors.report(getServletContextRequest(), failure);
         super.handleException(failure);
     }
 

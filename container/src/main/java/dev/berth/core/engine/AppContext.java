@@ -25,6 +25,7 @@ import org.eclipse.jetty.http.HttpURI;
 import org.eclipse.jetty.http.pathmap.MatchedResource;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.handler.ContextHandler.ScopedContext;
 import org.eclipse.jetty.server.handler.ContextRequest;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.URIUtil;
@@ -34,9 +35,11 @@ import org.jspecify.annotations.Nullable;
 /** Jetty's context, with Berth's loader, Berth's {@link Startup}, and the specification where Jetty departs from it. */
 public final class AppContext extends WebAppContext {
 
+    public final UncaughtErrors errors = new UncaughtErrors();
     final WebResources resources;
     private final Set<AppRequest> open = ConcurrentHashMap.newKeySet();
     final boolean relativeRedirects;
+
     final SecuredServlets securedServlets = new SecuredServlets(this);
     private final Startup startup;
     final Path root;
@@ -268,6 +271,11 @@ public final class AppContext extends WebAppContext {
             return true;
         }
         return super.handleByContextHandler(path, request, response, callback);
+    }
+
+    @Override
+    protected ScopedContext newContext() {
+        return new AppScope(this);
     }
 
     @Override

@@ -44,12 +44,26 @@ final class AppServletHandler extends ServletHandler {
                     ServletContextRequest.getServletContextRequest(request).getDecodedPathInContext();
             return super.getFilterChain(request, decoded, servlet);
         }
-        FilterChain chain = super.getFilterChain(request, path, servlet);
+        FilterChain found = super.getFilterChain(request, path, servlet);
+        FilterChain chain = request.getDispatcherType() == DispatcherType.ERROR ? reportingFailure(found) : found;
         String base = Dispatchers.pathOf(request);
         return request.getDispatcherType() != DispatcherType.INCLUDE
                         && URIUtil.encodePath(base).equals(base)
                 ? chain
                 : (unused, response) -> chain.doFilter(new WithRelativeDispatch(request), response);
+    }
+
+    /** Jetty drops what an error page throws. */
+    private FilterChain reportingFailure(FilterChain errorPage) {
+        return (request, response) -> {
+            try {
+                errorPage.doFilter(request, response);
+            } catch (IOException | ServletException | RuntimeException failure) {
+                ((AppContext) getServletContextHandler())
+                        .errors.report(ServletContextRequest.getServletContextRequest(request), failure);
+                throw failure;
+            }
+        };
     }
 
     /** Jetty builds a chain from its end, and would run a filter once for each of its mappings that match. */

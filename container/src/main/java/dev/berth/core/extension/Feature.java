@@ -8,6 +8,7 @@ import dev.berth.core.loading.ExitError;
 import dev.berth.core.routing.Port;
 import dev.berth.core.routing.WebServer;
 import dev.berth.core.snapshot.Draft;
+import dev.berth.core.snapshot.KeptReleases;
 import dev.berth.core.snapshot.Root;
 import dev.berth.core.verdict.LeakDetector;
 import java.io.IOException;
@@ -63,6 +64,11 @@ public interface Feature {
 
     /** The same for curing and explaining leaks. {@code berth run} asks for this without calling {@link #open}. */
     default Optional<LeakDetector> leakDetector(Settings settings) {
+        return Optional.empty();
+    }
+
+    /** The same for an app's journal. It is called once for each app, before any of its generations is attached. */
+    default Optional<Journal> journal(String app, KeptReleases kept) {
         return Optional.empty();
     }
 

@@ -27,7 +27,22 @@ public interface Hooks {
      */
     default void afterStart(Request.Handler app) throws Refusal, InterruptedException {}
 
+    /** How long {@link #warmUp} means to take at most, which comes on top of start-time. With zero it is not called. */
+    default Duration warmUpTime() {
+        return Duration.ZERO;
+    }
+
+    /** Does what the first requests would otherwise wait for. A refusal still keeps the app from serving. */
+    default void warmUp() throws Refusal, InterruptedException {}
+
     default void beforeSwitch() {}
+
+    /**
+     * A request from outside has ended. This runs on its thread, and must be quick.
+     *
+     * @param wasCutOff whether its answer did not reach its end
+     */
+    default void requestEnded(Request request, int status, boolean wasCutOff) {}
 
     /** For the status of the app. */
     default int sessionCount() {

@@ -2,6 +2,7 @@ package dev.berth.core.extension;
 
 import dev.berth.core.config.Settings;
 import dev.berth.core.engine.AppContext;
+import dev.berth.core.history.Cause;
 import dev.berth.core.loading.AppLoader;
 import java.nio.file.Path;
 
@@ -14,7 +15,9 @@ import java.nio.file.Path;
  */
 public record NewGeneration(
         String app,
+        int number,
         String name,
+        Cause cause,
         Settings appSettings,
         Path root,
         Path staged,

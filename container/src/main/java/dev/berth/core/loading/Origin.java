@@ -22,11 +22,18 @@ public record Origin(
     /** One place that has it: a loader's name, and a jar, folder or JDK module. */
     public record Copy(String loader, String source) {}
 
-    /** Takes {@code a.b.C}, {@code a.b.C.Inner}, {@code a/b/C.class} or a resource's path. */
+    /** Takes a resource's path, or a class as code and errors spell it: {@code a.b.C.Inner}, {@code a/b/C}, {@code a.b.C.class}. */
     public static Origin of(AppLoader app, String classOrResource) {
         String name = classOrResource.replaceFirst("^/+", "");
+        String spelledAsClass = name.replaceFirst("\\.class$", "")
+                .replaceFirst("^\\[*L(.*);$", "$1")
+                .replace('/', '.');
         try {
-            for (String type = name; !name.contains("/") && !name.endsWith(".class"); type = nested(type)) {
+            Origin resource = at(app, name);
+            if (resource.winner() != null && name.contains("/")) {
+                return resource;
+            }
+            for (String type = spelledAsClass; ; type = nested(type)) {
                 Origin origin = at(app, DelegationRule.path(type));
                 if (origin.winner() != null) {
                     return origin;
@@ -35,9 +42,10 @@ public record Origin(
                     break;
                 }
             }
-            Origin resource = at(app, name);
-            boolean meansClass = resource.winner() == null && name.matches("([\\w$]+\\.)*\\p{Lu}[\\w$]*");
-            return meansClass ? at(app, DelegationRule.path(name)) : resource;
+            boolean meansClass = resource.winner() == null
+                    && !name.matches("(META|WEB)-INF/.*")
+                    && (name.endsWith(".class") || spelledAsClass.matches("([\\w$]+\\.)*\\p{Lu}[\\w$]*"));
+            return meansClass ? at(app, DelegationRule.path(spelledAsClass)) : resource;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -20,9 +20,16 @@ public final class RequestGate {
     private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
     private final Handler handler;
     private final Predicate<Request> keeps;
+    private final EndListener listener;
+
+    /** Hears of each request that has come by the route, as it ends. */
+    public interface EndListener {
+        void ended(Request request, int status, boolean wasCutOff);
+    }
 
     /** {@code keeps} tells whether a new request must still come here during the drain, as for a busy HTTP session. */
-    public RequestGate(Handler handler, Predicate<Request> keeps) {
+    public RequestGate(Handler handler, Predicate<Request> keeps, EndListener listener) {
+        this.listener = listener;
         this.handler = handler;
         this.keeps = keeps;
     }
@@ -53,7 +60,15 @@ public final class RequestGate {
         return count.getAndUpdate(now -> now == 0 ? 0 : now + 1) != 0;
     }
 
-    void leave() {
+    void leave(Request request, int status, boolean wasCutOff) {
+        try {
+            listener.ended(request, status, wasCutOff);
+        } finally {
+            leave();
+        }
+    }
+
+    private void leave() {
         if (count.decrementAndGet() == 0) {
             drained.complete(true);
         }

@@ -68,7 +68,7 @@ public final class Router extends Handler.Abstract {
             return true;
         }
         Request.addCompletionListener(request, failure -> {
-            gate.leave();
+            gate.leave(request, response.getStatus(), failure != null);
             observer.ended(route.app(), response.getStatus(), NanoTime.since(request.getHeadersNanoTime()));
         });
         connections.track(request);

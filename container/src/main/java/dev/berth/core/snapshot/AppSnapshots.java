@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
-import dev.berth.core.config.SettingsFile;
 import dev.berth.core.config.Sha256;
 import dev.berth.core.watch.FileNames;
 import dev.berth.core.watch.Folders;
@@ -14,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -24,29 +22,27 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** One app's snapshots under {@code work/}: those in use, and the history of those that have served. */
+/** One app's snapshots under {@code work/}: those in use, and those of the releases that are kept. */
 final class AppSnapshots {
     /** Copies a drop into blobs, and returns the digest of each file by its path. */
     interface DropReader {
         NavigableMap<String, String> files(Blobs blobs, List<String> notes) throws IOException, Refusal;
     }
 
+    final KeptReleases kept;
     private final Path folder;
-    private final int keep;
     private final Consumer<Runnable> scheduler;
     private final Blobs blobs;
     private final Set<Snapshot> open = ConcurrentHashMap.newKeySet();
-    private final List<String> history = new ArrayList<>();
-    private final Map<String, String> pin = new LinkedHashMap<>();
+
     private final AtomicBoolean pruneIsDue = new AtomicBoolean();
-    private @Nullable Map<String, String> keptSettings;
+
     private boolean loaded;
 
     AppSnapshots(Path folder, int keep, Consumer<Runnable> scheduler) {
         this.folder = folder;
-        this.keep = keep;
+        this.kept = new KeptReleases(folder, keep, this);
         this.scheduler = scheduler;
         this.blobs = new Blobs(folder.resolve("blobs"));
     }
@@ -87,84 +83,12 @@ final class AppSnapshots {
         }
     }
 
-    synchronized void served(Snapshot snapshot) throws IOException {
-        load();
-        if (history.indexOf(snapshot.id()) != 0 || !Files.exists(fileOf(snapshot.id()))) {
-            history.remove(snapshot.id());
-            history.add(0, snapshot.id());
-            history.subList(Math.min(keep, history.size()), history.size()).clear();
-            pruneLater();
-            save(snapshot);
-            Map<String, Integer> ranks = new LinkedHashMap<>();
-            history.forEach(id -> ranks.put(id, ranks.size() + 1));
-            RecordFile.write(folder.resolve("history"), ranks);
-            if (!blobs.derived().isEmpty()) {
-                RecordFile.write(folder.resolve("derived"), blobs.derived());
-            }
-        }
-    }
-
-    boolean hasHistory() {
-        return Files.exists(folder.resolve("history"));
-    }
-
-    Path settingsFile() {
-        return folder.resolve("settings.properties");
-    }
-
-    synchronized void keepSettings(Map<String, String> asWritten) throws IOException {
-        if (!asWritten.equals(keptSettings) || !Files.exists(settingsFile())) {
-            SettingsFile.write(settingsFile(), asWritten);
-            keptSettings = asWritten;
-        }
-    }
-
-    /** The newest snapshot that has served and is still whole, other than the given one. */
-    synchronized Optional<Snapshot> newestExcept(String otherId) throws IOException {
-        load();
-        for (String id : history) {
-            Optional<Snapshot> snapshot = id.equals(otherId) ? Optional.empty() : reopen(id);
-            if (snapshot.isPresent()) {
-                return snapshot;
-            }
-        }
-        return Optional.empty();
-    }
-
-    synchronized void pin(String dropId, Snapshot snapshot) throws IOException {
-        load();
-        save(snapshot);
-        RecordFile.write(folder.resolve("pin"), Map.of(dropId, snapshot.id()));
-        pin.clear();
-        pin.put(dropId, snapshot.id());
-    }
-
-    synchronized Optional<Snapshot> pinned(String dropId) throws IOException {
-        load();
-        String id = pin.get(dropId);
-        return id == null ? Optional.empty() : reopen(id);
-    }
-
-    synchronized void unpin() throws IOException {
-        pin.clear();
-        Files.deleteIfExists(folder.resolve("pin"));
-    }
-
-    synchronized void forget() throws IOException {
-        unpin();
-        history.clear();
-        Files.deleteIfExists(folder.resolve("history"));
-        Files.deleteIfExists(settingsFile());
-        pruneLater();
-    }
-
-    /** Deletes every record and blob except those of snapshots that are open, pinned or in the history. */
+    /** Deletes every record and blob except those of snapshots that are open, pinned or kept. */
     private synchronized void prune() {
         pruneIsDue.set(false);
         try {
             load();
-            Set<String> ids = new HashSet<>(history);
-            ids.addAll(pin.values());
+            Set<String> ids = kept.snapshotIds();
             if (ids.isEmpty() && open.isEmpty()) {
                 Folders.delete(folder);
                 blobs.forget();
@@ -188,8 +112,7 @@ final class AppSnapshots {
 
     private void load() throws IOException {
         if (!loaded && Files.exists(folder)) {
-            RecordFile.read(folder.resolve("history")).ifPresent(rows -> history.addAll(rows.keySet()));
-            RecordFile.read(folder.resolve("pin")).ifPresent(pin::putAll);
+
             RecordFile.read(folder.resolve("derived")).ifPresent(blobs.derived()::putAll);
         }
         loaded = true;
@@ -202,11 +125,20 @@ final class AppSnapshots {
         }
     }
 
-    private void save(Snapshot snapshot) throws IOException {
-        RecordFile.write(fileOf(snapshot.id()), snapshot.files());
+    boolean isSaved(Snapshot snapshot) {
+        return Files.exists(fileOf(snapshot.id()));
     }
 
-    private Optional<Snapshot> reopen(String id) throws IOException {
+    synchronized void save(Snapshot snapshot) throws IOException {
+        load();
+        RecordFile.write(fileOf(snapshot.id()), snapshot.files());
+        if (!blobs.derived().isEmpty()) {
+            RecordFile.write(folder.resolve("derived"), blobs.derived());
+        }
+    }
+
+    /** Empty unless the snapshot was saved and is still whole. */
+    synchronized Optional<Snapshot> reopen(String id) throws IOException {
         NavigableMap<String, String> files =
                 new TreeMap<>(RecordFile.read(fileOf(id)).orElse(Map.of()));
         for (Map.Entry<String, String> file : files.entrySet()) {

@@ -1,5 +1,6 @@
 package dev.berth.core.snapshot;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,7 +57,7 @@ public final class Snapshot implements AutoCloseable {
         return owner.share(this);
     }
 
-    /** Lets the store prune this snapshot, unless it is in the app's history. A second call does nothing. */
+    /** Lets the store prune this snapshot, unless it is that of a kept release. A second call does nothing. */
     @Override
     public void close() {
         owner.release(this);
@@ -76,6 +77,11 @@ public final class Snapshot implements AutoCloseable {
     /** Digests by path, with each folder before what it holds. */
     public NavigableMap<String, String> files() {
         return files;
+    }
+
+    /** Writes it out as a directory, where nothing is yet. */
+    public void copyTo(Path folder) throws IOException {
+        ShippedFiles.of(this, ShippedFiles.NONE).stage(this, folder, ShippedFiles.NONE);
     }
 
     public Path blob(String digest) {

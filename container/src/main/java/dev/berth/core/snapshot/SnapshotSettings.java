@@ -7,7 +7,7 @@ import java.util.List;
 public final class SnapshotSettings {
     static final Setting<Long> MAX_SIZE = Setting.size("max-drop-size", "2g");
     static final Setting<Integer> MAX_ENTRIES = Setting.number("max-drop-entries", 200_000, 1, 100_000_000);
-    static final Setting<Integer> KEEP_SNAPSHOTS = Setting.number("keep-snapshots", 3, 1, 1000);
+    static final Setting<Integer> KEEP_SNAPSHOTS = Setting.number("keep-snapshots", 10, 1, 1000);
 
     public static final List<Setting<?>> SERVER = List.of(MAX_SIZE, MAX_ENTRIES, KEEP_SNAPSHOTS);
 

@@ -9,6 +9,7 @@ import dev.berth.core.config.Log;
 import dev.berth.core.config.Problem;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Settings;
+import dev.berth.core.config.Sha256;
 import dev.berth.core.loading.ClassScan;
 import dev.berth.core.watch.DropFolder;
 import dev.berth.core.watch.Folders;
@@ -26,6 +27,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** The snapshots of every app and the copies of {@code lib/}. Any thread may call it, and no app waits for another. */
 public final class SnapshotStore implements AutoCloseable {
@@ -40,6 +42,7 @@ public final class SnapshotStore implements AutoCloseable {
     private final DropChecks checks = new DropChecks();
     private final AtomicLong scratchPaths = new AtomicLong();
     private final ScheduledExecutorService pruning = DaemonThreads.scheduler("berth-prune");
+    private volatile @Nullable Problem libProblem;
 
     private SnapshotStore(Home home, Settings settings, Draft.Editor editor, HomeLock lock) {
         this.home = home;
@@ -92,7 +95,35 @@ public final class SnapshotStore implements AutoCloseable {
         }
     }
 
+    /** The SHA-256 of a WAR. Null for a directory, and for a file that {@link #take} will refuse to read. */
+    public @Nullable String digestOf(Path drop) {
+        try {
+            return Files.isRegularFile(drop)
+                            && Files.size(drop) <= DropLimits.of(settings).bytes()
+                    ? Sha256.of(drop)
+                    : null;
+        } catch (IOException reportedByTake) {
+            return null;
+        }
+    }
+
     public LibCopy takeLib() throws Refusal {
+        try {
+            LibCopy libraries = copyLib();
+            libProblem = null;
+            return libraries;
+        } catch (Refusal refusal) {
+            libProblem = refusal.problem();
+            throw refusal;
+        }
+    }
+
+    /** Why lib/ was refused, if it was when it was last taken. */
+    public Optional<Problem> libProblem() {
+        return Optional.ofNullable(libProblem);
+    }
+
+    private LibCopy copyLib() throws Refusal {
         LibCopy libraries = new LibCopy(scratchPath("lib"));
         if (!Files.exists(home.lib()) && Folders.hasContent(home.work().resolve("lib"))) {
             throw new Refusal(
@@ -131,52 +162,15 @@ public final class SnapshotStore implements AutoCloseable {
         return home.work().resolve("run").resolve(purpose + "-" + scratchPaths.incrementAndGet());
     }
 
-    /** Makes an open snapshot the app's last good one. Call it after the switch. */
-    public void served(String app, Snapshot snapshot) {
-        update(app, snapshots -> snapshots.served(snapshot));
+    public KeptReleases releases(String app) {
+        return snapshotsOf(app).kept;
     }
 
     /** The apps that have served before, and have not been undeployed. */
     public List<String> appsWithHistory() {
         return apps.keySet().stream()
-                .filter(app -> snapshotsOf(app).hasHistory())
+                .filter(app -> releases(app).current().isPresent())
                 .toList();
-    }
-
-    /** Keeps the settings with which the app serves, for a launch at which its settings file is broken. */
-    public void keepSettings(String app, Map<String, String> asWritten) {
-        update(app, snapshots -> snapshots.keepSettings(asWritten));
-    }
-
-    public Path lastGoodSettings(String app) {
-        return snapshotsOf(app).settingsFile();
-    }
-
-    public Optional<Snapshot> lastGood(String app) {
-        return find(app, snapshots -> snapshots.newestExcept(""));
-    }
-
-    /** The snapshot that served last before this one and differs from it. */
-    public Optional<Snapshot> previousGood(String app, Snapshot current) {
-        return find(app, snapshots -> snapshots.newestExcept(current.id()));
-    }
-
-    /** Records, across restarts, that this snapshot serves for as long as the drop's snapshot has that id. */
-    public void pin(String app, String dropSnapshotId, Snapshot snapshot) {
-        update(app, snapshots -> snapshots.pin(dropSnapshotId, snapshot));
-    }
-
-    public Optional<Snapshot> pinned(String app, String dropSnapshotId) {
-        return find(app, snapshots -> snapshots.pinned(dropSnapshotId));
-    }
-
-    public void unpin(String app) {
-        update(app, AppSnapshots::unpin);
-    }
-
-    /** Drops the history of an undeployed app. Its files stay. */
-    public void forget(String app) {
-        update(app, AppSnapshots::forget);
     }
 
     @Override
@@ -195,7 +189,7 @@ public final class SnapshotStore implements AutoCloseable {
         String cause = e instanceof AccessDeniedException ? e.getMessage() + " is not accessible" : e.toString();
         return new Refusal(
                 subject + " could not be copied: " + cause + ".",
-                "Check the permissions and the free disk space, then touch the drop or reload the app.");
+                "Check the permissions and the free disk space, then touch the drop.");
     }
 
     private void cleanUpAfterLastRun() throws IOException {
@@ -204,36 +198,13 @@ public final class SnapshotStore implements AutoCloseable {
         List<String> stored = Listing.names(Files.createDirectories(home.work().resolve("apps")));
         try {
             Set<String> dropped = new DropFolder(home).apps();
-            stored.stream().filter(app -> !dropped.contains(app)).forEach(this::forget);
+            stored.stream()
+                    .filter(app -> !dropped.contains(app))
+                    .forEach(app -> releases(app).undeployed());
         } catch (IOException reportedByTheWatcher) {
             // Nothing shows that an app was undeployed.
         }
         stored.forEach(app -> snapshotsOf(app).pruneLater());
-    }
-
-    private interface Update {
-        void on(AppSnapshots snapshots) throws IOException;
-    }
-
-    private interface Search {
-        Optional<Snapshot> on(AppSnapshots snapshots) throws IOException;
-    }
-
-    private void update(String app, Update update) {
-        try {
-            update.on(snapshotsOf(app));
-        } catch (IOException e) {
-            Log.warn("The history of " + app + " could not be written, so a restart may not find it: " + e);
-        }
-    }
-
-    private Optional<Snapshot> find(String app, Search search) {
-        try {
-            return search.on(snapshotsOf(app));
-        } catch (IOException e) {
-            Log.warn("The history of " + app + " could not be read: " + e);
-            return Optional.empty();
-        }
     }
 
     private AppSnapshots snapshotsOf(String app) {

@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name such as {@code shop#3}
  * @param app {@code shared} for the loader of lib/
+ * @param served false for a generation that was refused or cancelled
  * @param holder this and the rest are as in {@link Chain}, and empty unless the loader is retained
  */
 public record RetiredLoader(
         String name,
         String app,
         int generation,
+        boolean served,
         Verdict verdict,
         int classes,
         List<AppliedCure> cures,

@@ -31,6 +31,7 @@ public final class TrackedLoader {
     private volatile @Nullable URLClassLoader open;
     private volatile IntSupplier classCount;
     private volatile State state = State.STARTING;
+    private volatile boolean served;
     private volatile Verdict verdict = Verdict.PENDING;
     private volatile Chain chain = Chain.NONE;
     private volatile Supplier<List<AppliedCure>> cures = List::of;
@@ -68,6 +69,9 @@ public final class TrackedLoader {
 
     public void setState(State state) {
         this.state = state;
+        if (state == State.SERVING) {
+            served = true;
+        }
     }
 
     /** The supplier gives all that cures have achieved for this loader so far, and must not hold the loader. */
@@ -115,6 +119,7 @@ public final class TrackedLoader {
                 name(),
                 app,
                 generation,
+                served,
                 now,
                 classes(),
                 cures.get(),

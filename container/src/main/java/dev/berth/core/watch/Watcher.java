@@ -59,7 +59,7 @@ public final class Watcher implements AutoCloseable {
     private final Set<String> woken = new HashSet<>();
     private final Set<String> misnamed = new HashSet<>();
     private Map<String, List<DeployEntry>> entries = Map.of();
-    private boolean readable = true;
+    private volatile boolean readable = true;
     private boolean closed;
     private long nextScan;
 
@@ -81,10 +81,7 @@ public final class Watcher implements AutoCloseable {
     public synchronized Set<String> start(List<String> earlier) {
         shared.start();
         scan();
-        if (!readable) {
-            Problem problem = new Problem(home.deploy() + " cannot be read.", "Put it back, or check its permissions.");
-            earlier.forEach(app -> watchOf(app).stall(problem));
-        }
+        problem().ifPresent(problem -> earlier.forEach(app -> watchOf(app).stall(problem)));
         Set<String> found = new TreeSet<>();
         for (String app : new TreeSet<>(apps.keySet())) {
             if (poll(app, true)) {
@@ -94,6 +91,14 @@ public final class Watcher implements AutoCloseable {
 
         thread.start();
         return found;
+    }
+
+    /** What keeps it from seeing any drop, if anything does. */
+    public Optional<Problem> problem() {
+        return readable
+                ? Optional.empty()
+                : Optional.of(
+                        new Problem(home.deploy() + " cannot be read.", "Put it back, or check its permissions."));
     }
 
     /** Reports nothing of this app's drop until {@link #resume}. */

@@ -1,5 +1,6 @@
 package dev.berth.feature.jsp;
 
+import dev.berth.core.config.Refusal;
 import dev.berth.core.engine.AppContext;
 import dev.berth.core.extension.Hooks;
 import dev.berth.core.loading.UsedApi;
@@ -8,18 +9,21 @@ import jakarta.servlet.descriptor.JspConfigDescriptor;
 import java.beans.Introspector;
 import java.io.File;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** Sets Jasper up for one generation, as late as it can. */
 final class JspSupport implements Hooks {
+    final Precompiler precompiler;
     private final AppContext context;
     private final Path root;
     private final AtomicInteger folderCount = new AtomicInteger();
     private volatile boolean prepared;
 
-    JspSupport(AppContext context, Path root) {
+    JspSupport(AppContext context, Path root, Precompiler precompiler) {
+        this.precompiler = precompiler;
         this.context = context;
         this.root = root;
     }
@@ -50,12 +54,28 @@ final class JspSupport implements Hooks {
         }
     }
 
+    @Override
+    public Duration warmUpTime() {
+        return precompiler.longestTime();
+    }
+
+    @Override
+    public void warmUp() throws Refusal, InterruptedException {
+        precompiler.compileAll();
+    }
+
+    @Override
+    public void beforeSwitch() {
+        precompiler.beforeSwitch();
+    }
+
     /**
      * Flushes the JDK's JavaBeans cache, where EL and {@code jsp:useBean} leave references to the app's classes. They
      * would keep its loader alive through no fault of the app.
      */
     @Override
     public void afterStop() {
+        precompiler.afterStop();
         if (prepared) {
             Introspector.flushCaches();
         }

@@ -3,21 +3,14 @@ package dev.berth.feature.jsp;
 import dev.berth.core.engine.AppContext;
 import dev.berth.core.engine.PageFolder;
 import jakarta.servlet.GenericServlet;
-import jakarta.servlet.Servlet;
-import jakarta.servlet.ServletConfig;
-import jakarta.servlet.ServletContext;
+import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.jsp.PageContext;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Enumeration;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.eclipse.jetty.ee11.jsp.JettyJspServlet;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
-import org.eclipse.jetty.util.IO;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,21 +18,46 @@ import org.jspecify.annotations.Nullable;
  * after some seconds, and not at all if the file's modification time stayed the same.
  */
 public final class ReloadingJspServlet extends GenericServlet {
+
+    private static final String HANDLED_EXCEPTION = "dev.berth.jsp-exception";
+
     private @Nullable JasperInstance current;
+    private @Nullable String jspFile;
 
     @Override
     public void init() throws ServletException {
-        if (getInitParameter("jspFile") != null) {
+        jspFile = getInitParameter("jspFile");
+        support().precompiler.servlets.put(getServletName(), this);
+        if (jspFile != null) {
             acquire().release();
         }
     }
 
     @Override
     public void service(ServletRequest request, ServletResponse response) throws ServletException, IOException {
+        HttpServletRequest http = (HttpServletRequest) request;
+        String page = pageOf(http);
+        if (request.getAttribute(PageContext.EXCEPTION) instanceof Throwable handled) {
+            // Jasper takes the exception out of the request again when a page's errorPage has run.
+            request.setAttribute(HANDLED_EXCEPTION, handled);
+        }
         JasperInstance instance = acquire();
-        try (PageFolder ignored = new PageFolder((HttpServletRequest) request)) {
+        try (PageFolder ignored = new PageFolder(http)) {
             instance.jasper.service(request, response);
+        } catch (ServletException thrown) {
+            throw instance.withCompileError(page, thrown);
         } finally {
+            noteUse(instance, page);
+            instance.release();
+        }
+    }
+
+    void precompile(String page) throws ServletException {
+        JasperInstance instance = acquire();
+        try {
+            instance.precompile(page);
+        } finally {
+            noteUse(instance, page);
             instance.release();
         }
     }
@@ -53,67 +71,54 @@ public final class ReloadingJspServlet extends GenericServlet {
     }
 
     private synchronized JasperInstance acquire() throws ServletException {
-        AppContext context = (AppContext) ServletContextHandler.getServletContextHandler(getServletContext());
         JasperInstance instance = current;
-        if (instance == null || instance.editCount != context.pageEdits()) {
-            JspSupport support = context.getBean(JspSupport.class);
-            support.prepare();
-            instance = new JasperInstance(context.pageEdits(), support.newFolder(), getServletConfig());
+        if (instance == null || instance.editCount != context().pageEdits()) {
+            support().prepare();
+            instance = new JasperInstance(context().pageEdits(), support().newFolder(), getServletConfig());
+            try {
+                instance.init();
+            } finally {
+                if (jspFile != null) {
+                    noteUse(instance, jspFile);
+                }
+            }
             destroy();
             current = instance;
         }
-        instance.referenceCount.incrementAndGet();
+        instance.acquire();
         return instance;
     }
 
-    /**
-     * One Jasper servlet and its folder of compiled pages, used until the next edit. It is destroyed once it has been
-     * replaced and its last request has ended.
-     */
-    private static final class JasperInstance implements ServletConfig {
-        final AtomicInteger referenceCount = new AtomicInteger(1);
-        final Servlet jasper = new JettyJspServlet();
-        final int editCount;
-        private final Path folder;
-        private final ServletConfig servletConfig;
-
-        JasperInstance(int editCount, Path folder, ServletConfig servletConfig) throws ServletException {
-            this.editCount = editCount;
-            this.folder = folder;
-            this.servletConfig = servletConfig;
-            try {
-                Files.createDirectories(folder);
-            } catch (IOException e) {
-                throw new ServletException(e);
-            }
-            jasper.init(this);
-        }
-
-        void release() {
-            if (referenceCount.decrementAndGet() == 0) {
-                jasper.destroy();
-                IO.delete(folder);
+    /** A page that an edit has broken is forgotten, since the next version is no worse for having it too. */
+    private void noteUse(JasperInstance instance, String path) {
+        if (!instance.compiled.contains(path)) {
+            UsedPages.Page page = new UsedPages.Page(getServletName(), path);
+            if (instance.hasClassOf(path)) {
+                instance.compiled.add(path);
+                support().precompiler.compiled.add(page);
+            } else {
+                support().precompiler.compiled.remove(page);
             }
         }
+    }
 
-        @Override
-        public @Nullable String getInitParameter(String name) {
-            return name.equals("scratchdir") ? folder.toString() : servletConfig.getInitParameter(name);
+    /** The page that Jasper will run for this request. */
+    private String pageOf(HttpServletRequest request) {
+        if (jspFile != null) {
+            return jspFile;
         }
+        String included = (String) request.getAttribute(RequestDispatcher.INCLUDE_SERVLET_PATH);
+        String path = included == null ? request.getServletPath() : included;
+        Object rest =
+                included == null ? request.getPathInfo() : request.getAttribute(RequestDispatcher.INCLUDE_PATH_INFO);
+        return rest == null ? path : path + rest;
+    }
 
-        @Override
-        public Enumeration<String> getInitParameterNames() {
-            return servletConfig.getInitParameterNames();
-        }
+    private AppContext context() {
+        return (AppContext) ServletContextHandler.getServletContextHandler(getServletContext());
+    }
 
-        @Override
-        public String getServletName() {
-            return servletConfig.getServletName();
-        }
-
-        @Override
-        public ServletContext getServletContext() {
-            return servletConfig.getServletContext();
-        }
+    private JspSupport support() {
+        return context().getBean(JspSupport.class);
     }
 }

@@ -104,14 +104,14 @@ record AdminRequest(Request request, Response response, Callback callback) {
     }
 
     void sendError(int status, Problem problem) {
-        if (status == 401) {
-            response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer realm=\"berth\"");
-        }
         sendJson(status, new Failure(problem.what(), problem.action()));
     }
 
     void send(int status, String type, byte[] body) {
         response.setStatus(status);
+        if (status == 401) {
+            response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer realm=\"berth\"");
+        }
         SECURITY_HEADERS.forEach(response.getHeaders()::put);
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, type);
         response.write(true, ByteBuffer.wrap(body), callback);

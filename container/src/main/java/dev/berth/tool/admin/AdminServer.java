@@ -93,7 +93,7 @@ public final class AdminServer implements AutoCloseable {
     }
 
     private static Server newServer() {
-        QueuedThreadPool threads = new QueuedThreadPool(Api.MAX_ACTIONS + 32, 1, 60_000, 0, null, null);
+        QueuedThreadPool threads = new QueuedThreadPool(2 * Api.MAX_ACTIONS + 32, 1, 60_000, 0, null, null);
         threads.setName("berth-admin");
         threads.setDaemon(true);
         threads.setStopTimeout(0);

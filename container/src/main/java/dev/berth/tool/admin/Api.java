@@ -34,6 +34,9 @@ record Api(
 
     private static final Semaphore ACTION_PERMITS = new Semaphore(MAX_ACTIONS);
 
+    /** Deployments that wait for their watch are counted apart, so that they never stand in the way of a rollback. */
+    private static final Semaphore WATCH_PERMITS = new Semaphore(MAX_ACTIONS);
+
     private interface Responder {
         void respond() throws Refusal, IOException;
     }
@@ -87,7 +90,9 @@ record Api(
 
     private Endpoint endpoint(AdminRequest call) throws Rejection {
         return switch (call.path()) {
-            case "/api/status" -> report(call, () -> views.status());
+            case "/api/status" -> report(call, () -> views.status(call.optionalParameter("app")));
+            case "/api/releases" -> report(call, () -> container.history(call.requiredParameter("app")));
+            case "/api/name" -> report(call, () -> views.name(call.requiredParameter("app")));
             case "/api/leaks" -> report(call, () -> views.leaks());
             case "/api/loaders" -> report(call, () -> LoaderTree.of(container));
             case "/api/history" -> report(call, () -> history.since(call.optionalParameter("since")));
@@ -97,7 +102,10 @@ record Api(
             case "/api/deploy" -> action(call, () -> actions.deploy(call.requiredParameter("app"), call));
             case "/api/undeploy" -> action(call, () -> actions.undeploy(call.requiredParameter("app")));
             case "/api/reload" -> action(call, () -> actions.reload(call.requiredParameter("app")));
-            case "/api/rollback" -> action(call, () -> actions.rollback(call.requiredParameter("app")));
+            case "/api/rollback" ->
+                action(call, () -> actions.rollback(call.requiredParameter("app"), call.optionalParameter("to")));
+            case "/api/stop" -> action(call, () -> actions.stop(call.requiredParameter("app")));
+            case "/api/start" -> action(call, () -> actions.start(call.requiredParameter("app")));
             case "/api/patch" -> action(call, () -> actions.patch(call.requiredParameter("app"), call));
             case "/api/console" -> new Endpoint("POST", List.of(OWNER), () -> call.sendJson(console.link()));
             case "/api/sign-in" ->
@@ -113,17 +121,18 @@ record Api(
     }
 
     private static Endpoint action(AdminRequest call, Operation operation) {
-        return new Endpoint("POST", List.of(OWNER, BROWSER), () -> call.sendJson(runWithPermit(operation)));
+        return new Endpoint("POST", List.of(OWNER, BROWSER), () -> call.sendJson(runWithPermit(call, operation)));
     }
 
-    private static Object runWithPermit(Operation operation) throws Refusal, IOException {
-        if (!ACTION_PERMITS.tryAcquire()) {
+    private static Object runWithPermit(AdminRequest call, Operation operation) throws Refusal, IOException {
+        Semaphore permits = call.optionalParameter("watch").isEmpty() ? ACTION_PERMITS : WATCH_PERMITS;
+        if (!permits.tryAcquire()) {
             throw new Rejection(503, MAX_ACTIONS + " actions are waiting already.", "Try again when one has ended.");
         }
         try {
             return operation.run();
         } finally {
-            ACTION_PERMITS.release();
+            permits.release();
         }
     }
 

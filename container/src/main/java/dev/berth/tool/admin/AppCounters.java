@@ -42,7 +42,7 @@ final class AppCounters {
     void recordEvent(Event event) {
         if (event.kind() == Event.Kind.UNDEPLOYED) {
             apps.remove(event.app());
-        } else {
+        } else if (event.kind() != Event.Kind.STOPPED) {
             Counts counts = of(event.app());
             (event.kind() == Event.Kind.SERVING ? counts.served : counts.refused).increment();
         }

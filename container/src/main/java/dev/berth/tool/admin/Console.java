@@ -50,15 +50,22 @@ final class Console {
     void serve(AdminRequest call) throws Rejection, IOException {
         Matcher file = FILE.matcher(call.path());
         if (!file.matches() || !Tokens.constantTimeEquals(file.group(1), pathSecret)) {
-            throw AccessChecks.unauthorized();
+            // After a restart, this is what a reload of the page gets.
+            call.send(401, "text/html; charset=utf-8", resource("signed-out.html"));
+            return;
         }
         String name = file.group(2) == null ? "index.html" : file.group(2);
+
+        String type = TYPES.get(name.substring(name.indexOf('.') + 1));
+        call.send(200, type + "; charset=utf-8", resource(name));
+    }
+
+    private static byte[] resource(String name) throws Rejection, IOException {
         try (InputStream content = Console.class.getResourceAsStream("page/" + name)) {
             if (content == null) {
                 throw new Rejection(404, "The page has no file " + name + ".", "");
             }
-            String type = TYPES.get(name.substring(name.indexOf('.') + 1));
-            call.send(200, type + "; charset=utf-8", content.readAllBytes());
+            return content.readAllBytes();
         }
     }
 }

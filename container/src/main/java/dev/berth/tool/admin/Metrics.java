@@ -1,5 +1,6 @@
 package dev.berth.tool.admin;
 
+import dev.berth.core.config.Words;
 import dev.berth.core.deploy.AppStatus;
 import dev.berth.core.deploy.Container;
 import dev.berth.core.verdict.RetiredLoader;
@@ -18,6 +19,7 @@ import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot.HistogramDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.InfoSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
@@ -51,6 +53,17 @@ final class Metrics {
                 "The generation that serves, or 0",
                 apps,
                 app -> Objects.requireNonNullElse(app.generation(), 0)));
+        all.add(releases(apps));
+        all.add(gauge(
+                "berth_failing",
+                "1 while it fails clearly more requests than its predecessor did",
+                apps,
+                app -> app.state().equals("failing") ? 1 : 0));
+        all.add(gauge(
+                "berth_stopped",
+                "1 while berth stop keeps it out of service",
+                apps,
+                app -> app.state().equals("stopped") ? 1 : 0));
         all.add(gauge("berth_requests_in_flight", "Requests that have not ended", apps, AppStatus::requests));
         all.add(gauge("berth_sessions", "HTTP sessions in memory", apps, AppStatus::sessions));
         all.add(loaders(retired, Verdict.RETAINED));
@@ -96,6 +109,20 @@ final class Metrics {
             gauge.dataPoint(new GaugeDataPointSnapshot(value.applyAsInt(app), Labels.of("app", app.name()), null));
         }
         return gauge.build();
+    }
+
+    private static InfoSnapshot releases(List<AppStatus> apps) {
+        InfoSnapshot.Builder info = InfoSnapshot.builder().name("berth_release").help("The release that serves");
+        for (AppStatus app : apps) {
+            if (app.release() != null) {
+                Labels labels = Labels.of(
+                                "app", app.name(), "release", app.release().toString())
+                        .add("version", Words.plain(Objects.toString(app.version(), "")))
+                        .add("commit", Words.plain(Objects.toString(app.commit(), "")));
+                info.dataPoint(new InfoSnapshot.InfoDataPointSnapshot(labels));
+            }
+        }
+        return info.build();
     }
 
     private static GaugeSnapshot loaders(List<RetiredLoader> retired, Verdict verdict) {

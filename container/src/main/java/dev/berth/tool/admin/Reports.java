@@ -1,6 +1,8 @@
 package dev.berth.tool.admin;
 
 import dev.berth.core.deploy.AppStatus;
+import dev.berth.core.deploy.Trouble;
+import dev.berth.core.history.AppError;
 import dev.berth.core.loading.Conflict;
 import dev.berth.core.loading.Origin.Copy;
 import dev.berth.core.verdict.RetiredLoader;
@@ -19,9 +21,12 @@ public final class Reports {
             String home,
             String url,
             boolean ready,
+            boolean stopping,
             long uploadLimit,
             List<AppStatus> apps,
-            List<RetiredLoader> retired) {}
+            List<Trouble> troubles,
+            List<RetiredLoader> retired,
+            List<AppError> errors) {}
 
     public record Leaks(List<RetiredLoader> leaks) {}
 
@@ -39,6 +44,8 @@ public final class Reports {
     public record Conflicts(String app, List<Conflict> conflicts) {}
 
     public record Outcome(String app, String path, @Nullable Integer generation, String message, List<String> notes) {}
+
+    record Name(String app, String path) {}
 
     public record Link(String url, long seconds) {}
 

@@ -1,29 +1,52 @@
 package dev.berth.tool.admin;
 
+import dev.berth.core.config.AppName;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.deploy.Container;
+import dev.berth.core.deploy.Trouble;
 import dev.berth.core.loading.Conflict;
 import dev.berth.core.loading.Origin;
 import dev.berth.core.loading.Origin.Copy;
 import dev.berth.core.verdict.Verdict;
+import dev.berth.core.watch.DropFolder;
 import dev.berth.tool.admin.Reports.Conflicts;
 import dev.berth.tool.admin.Reports.Leaks;
 import dev.berth.tool.admin.Reports.Status;
 import dev.berth.tool.admin.Reports.Which;
+import java.util.List;
 
 /** Turns the container's state into reports. */
 record Views(Container container, Home home, long uploadLimit) {
-    Status status() {
+    /** Of one app with its recent errors, or of all where the name is empty. */
+    Status status(String app) throws Refusal {
+        List<Trouble> troubles = container.troubles().stream()
+                .filter(each -> app.isEmpty()
+                        || each.subject().endsWith("/")
+                        || each.subject().equals(app))
+                .toList();
+        boolean wasRefused = troubles.stream().anyMatch(each -> each.subject().equals(app));
         return new Status(
                 Views.class.getPackage().getImplementationVersion(),
                 System.getProperty("java.version"),
                 home.root().toString(),
                 container.uri().toString(),
                 container.ready(),
+                container.isStopping(),
                 uploadLimit,
-                container.apps(),
-                container.retired());
+                app.isEmpty() ? container.apps() : wasRefused ? List.of() : List.of(container.app(app)),
+                troubles,
+                container.retired().stream()
+                        .filter(each -> app.isEmpty() || each.app().equals(app))
+                        .toList(),
+                app.isEmpty() ? List.of() : container.errors(app));
+    }
+
+    /** What a deployment under this name would be called. */
+    Reports.Name name(String given) throws Refusal {
+        String app = AppName.withoutVersion(given);
+        DropFolder.checkName(app);
+        return new Reports.Name(app, AppName.path(app));
     }
 
     Leaks leaks() {

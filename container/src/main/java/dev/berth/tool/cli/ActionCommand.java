@@ -13,7 +13,10 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** A command that changes an app, and waits for the outcome. */
@@ -35,14 +38,36 @@ abstract class ActionCommand extends ApiCommand<Outcome> {
         }
     }
 
-    @Command(name = "undeploy", description = "Stop an app and move its drop under data/. Nothing is deleted.")
+    @Command(name = "undeploy", description = "Stop an app and move its drop under data/. Its files and releases stay.")
     static final class Undeploy extends OnApp {}
 
-    @Command(name = "reload", description = "Start a new generation of an app.")
+    @Command(name = "reload", description = "Restart the release that serves, as a new generation.")
     static final class Reload extends OnApp {}
 
-    @Command(name = "rollback", description = "Serve the previous good snapshot until the drop changes again.")
-    static final class Rollback extends OnApp {}
+    @Command(name = "stop", description = "Take an app out of service: it answers 503, across restarts too.")
+    static final class Stop extends OnApp {}
+
+    @Command(name = "start", description = "Put a stopped app back into service.")
+    static final class Start extends OnApp {}
+
+    @Command(
+            name = "rollback",
+            description = {
+                "Serve an earlier release until the drop changes.",
+                "Each rollback goes one release further back."
+            })
+    static final class Rollback extends OnApp {
+        @Option(
+                names = "--to",
+                paramLabel = "N",
+                description = "The release's number in berth history. It may be a newer one.")
+        private @Nullable Integer to;
+
+        @Override
+        ApiResponse<Outcome> request(ApiClient api) throws Refusal {
+            return api.post(Outcome.class, "rollback", "app", app, "to", Objects.toString(to, ""));
+        }
+    }
 
     @Command(
             name = "patch",

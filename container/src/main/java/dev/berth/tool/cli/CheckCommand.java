@@ -8,6 +8,7 @@ import dev.berth.core.config.Settings;
 import dev.berth.core.config.SettingsFile;
 import dev.berth.core.config.Words;
 import dev.berth.core.deploy.Container;
+import dev.berth.core.deploy.Upload;
 import dev.berth.core.extension.Feature;
 import dev.berth.core.verdict.RetiredLoader;
 import java.io.IOException;
@@ -118,7 +119,7 @@ final class CheckCommand implements Callable<Integer> {
 
     private boolean check(Container container, PrintStream out) throws Refusal, InterruptedException {
         container.start();
-        container.deploy(app(), source);
+        container.deploy(app(), Upload.of(source));
         List<RequestResult> results = new ArrayList<>();
         HttpClient client = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)

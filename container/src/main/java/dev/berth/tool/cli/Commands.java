@@ -30,10 +30,13 @@ final class Commands {
     private static final List<Map.Entry<String, Class<?>>> BUILT_IN = List.of(
             entry("serve", ServeOptions.class),
             entry("status", StatusCommand.class),
+            entry("history", HistoryCommand.class),
             entry("deploy", DeployCommand.class),
             entry("undeploy", ActionCommand.Undeploy.class),
             entry("reload", ActionCommand.Reload.class),
             entry("rollback", ActionCommand.Rollback.class),
+            entry("stop", ActionCommand.Stop.class),
+            entry("start", ActionCommand.Start.class),
             entry("patch", ActionCommand.Patch.class),
             entry("which", WhichCommand.class),
             entry("conflicts", ConflictsCommand.class),

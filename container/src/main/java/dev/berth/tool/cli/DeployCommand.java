@@ -2,6 +2,7 @@ package dev.berth.tool.cli;
 
 import dev.berth.core.config.AppName;
 import dev.berth.core.config.Refusal;
+import dev.berth.core.config.Setting;
 import dev.berth.core.watch.DropFolder;
 import dev.berth.tool.admin.Reports.Outcome;
 import dev.berth.tool.admin.Reports.Status;
@@ -11,6 +12,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -38,6 +40,12 @@ final class DeployCommand extends ActionCommand {
     @Option(names = "--sha256", paramLabel = "HEX", description = "Refuse a WAR with any other SHA-256.")
     private @Nullable String sha256;
 
+    @Option(
+            names = "--watch",
+            paramLabel = "TIME",
+            description = "Wait this long, such as 60s. If the release fails meanwhile, roll it back and exit with 1.")
+    private @Nullable String watch;
+
     @Override
     ApiResponse<Outcome> request(ApiClient api) throws Refusal, IOException {
         URI url = source.matches("(?i)https?://.*") ? url() : null;
@@ -46,17 +54,18 @@ final class DeployCommand extends ActionCommand {
         if (sha256 != null && (directory || !sha256.matches("\\p{XDigit}{64}"))) {
             throw new ParameterException(commandLine(), "--sha256 takes 64 hexadecimal digits, for a WAR or a URL");
         }
+        checkWatchTime();
         if (source.isEmpty() || !(url != null || directory || Files.isRegularFile(local))) {
             throw new Refusal("There is no file or directory " + source + ".", "");
         }
-        String app = appName(
-                url == null
-                        ? Objects.toString(local.getFileName(), "")
-                        : url.getPath().replaceFirst(".*/", ""));
+        String file = url == null
+                ? Objects.toString(local.getFileName(), "")
+                : url.getPath().replaceFirst(".*/", "");
+        String app = appName(file);
         // This request also detects a wrong token before anything large is sent.
         long limit = api.get(Status.class, "status").report().uploadLimit();
         if (url == null && !directory) {
-            return upload(api, app, local, limit);
+            return upload(api, app, file, local, limit);
         }
         Path war = Files.createTempFile("berth", ".war");
         war.toFile().deleteOnExit();
@@ -67,7 +76,16 @@ final class DeployCommand extends ActionCommand {
         } else {
             Download.fetch(url, war, limit);
         }
-        return upload(api, app, war, limit);
+        return upload(api, app, file, war, limit);
+    }
+
+    private void checkWatchTime() {
+        Setting<Duration> time = Setting.duration("watch", "0s");
+        try {
+            var unused = time.parser().apply(Objects.requireNonNullElse(watch, time.byDefault()));
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(commandLine(), "--watch takes " + time.expected());
+        }
     }
 
     private URI url() {
@@ -91,14 +109,27 @@ final class DeployCommand extends ActionCommand {
         return app;
     }
 
-    private ApiResponse<Outcome> upload(ApiClient api, String app, Path war, long limit) throws Refusal, IOException {
+    private ApiResponse<Outcome> upload(ApiClient api, String app, String file, Path war, long limit)
+            throws Refusal, IOException {
         long size = Files.size(war);
         if (size > limit) {
             throw Download.tooLarge(limit);
         }
-        try (InputStream body =
-                new Progress(Files.newInputStream(war), "Sending " + app, size, "Waiting for it to start")) {
-            return api.send(Outcome.class, body, size, "deploy", "app", app, "sha256", Objects.toString(sha256, ""));
+        String waiting = "Waiting for it to start" + (watch == null ? "" : ", and then watching it for " + watch);
+        try (InputStream body = new Progress(Files.newInputStream(war), "Sending " + app, size, waiting)) {
+            return api.send(
+                    Outcome.class,
+                    body,
+                    size,
+                    "deploy",
+                    "app",
+                    app,
+                    "sha256",
+                    Objects.toString(sha256, ""),
+                    "file",
+                    file,
+                    "watch",
+                    Objects.toString(watch, ""));
         }
     }
 }

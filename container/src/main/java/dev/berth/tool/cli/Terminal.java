@@ -1,8 +1,13 @@
 package dev.berth.tool.cli;
 
 import dev.berth.core.config.Words;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Ansi;
 
 /**
@@ -15,13 +20,30 @@ final class Terminal {
     static final String RED = "31";
 
     private static final Map<String, String> STATE_COLOURS = Map.of(
-            "serving", "32",
-            "unloaded", "32",
-            "starting", "33",
-            "draining", "33",
-            "pending", "33",
-            "failed", RED,
-            "retained", RED);
+            "serving",
+            "32",
+            "refused",
+            RED,
+            "unloaded",
+            "32",
+            "starting",
+            "33",
+            "draining",
+            "33",
+            "pending",
+            "33",
+            "stopped",
+            "33",
+            "failing",
+            RED,
+            "failed",
+            RED,
+            "retained",
+            RED);
+
+    private static final int LINES_OF_A_CAUSE = 12;
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
 
     private final boolean coloured = Ansi.AUTO.enabled();
 
@@ -31,6 +53,33 @@ final class Terminal {
 
     void line(String text, String style) {
         System.out.println(styled(Words.plain(text), style));
+    }
+
+    void problem(String what, @Nullable String advice) {
+        line(what, RED);
+        if (advice != null && !advice.isEmpty()) {
+            line("  " + advice);
+        }
+    }
+
+    /** Prints the top of each cause in a stack trace, without the container's frames. It is indented, so that no line can pass for one of Berth's. */
+    void trace(String trace) {
+        List<String> lines = trace.replace("\t", "  ")
+                .lines()
+                .filter(line -> !line.matches(" +at (org\\.eclipse\\.jetty|dev\\.berth)\\..*"))
+                .toList();
+        int cause = 0;
+        for (int i = 0; i < lines.size(); i++) {
+            cause = lines.get(i).startsWith("Caused by: ") ? i : cause;
+            if (i - cause <= LINES_OF_A_CAUSE) {
+                line("    " + (i - cause == LINES_OF_A_CAUSE ? "  ..." : lines.get(i)), FAINT);
+            }
+        }
+    }
+
+    /** In this machine's time zone, as the log has it. */
+    static String time(long millis) {
+        return TIME.format(Instant.ofEpochMilli(millis));
     }
 
     /** The first row is the heading. The second column holds a state, which is printed in that state's colour. */

@@ -38,9 +38,10 @@ class FaultsIT {
     @ValueSource(strings = {"attach", "wrap", "afterStart", "beforeSwitch"})
     void aThrowBeforeTheSwitchRefusesThatVersionAndUndoesAllOfIt(String hook) throws Exception {
         try (EmbeddedBerth berth = new EmbeddedBerth(home, feature(calls::add), throwingAt("shop#2 " + hook))) {
-            berth.container.deploy("shop", war("v1"));
+            berth.container.deploy("shop", Upload.of(war("v1")));
 
-            assertThatThrownBy(() -> berth.container.deploy("shop", war("v2"))).hasMessageContaining("on purpose");
+            assertThatThrownBy(() -> berth.container.deploy("shop", Upload.of(war("v2"))))
+                    .hasMessageContaining("on purpose");
 
             berth.awaitEvents("shop#2 REFUSED", "shop#2 UNLOADED");
             assertThat(calls).containsSubsequence("shop#2 afterDrain", "shop#2 afterStop");
@@ -53,8 +54,8 @@ class FaultsIT {
     @ValueSource(strings = {"beforeDrain", "afterDrain", "afterStop"})
     void aThrowWhileAGenerationRetiresSkipsNoOtherStep(String hook) throws Exception {
         try (EmbeddedBerth berth = new EmbeddedBerth(home, feature(calls::add), throwingAt("shop#1 " + hook))) {
-            berth.container.deploy("shop", war("v1"));
-            berth.container.deploy("shop", war("v2"));
+            berth.container.deploy("shop", Upload.of(war("v1")));
+            berth.container.deploy("shop", Upload.of(war("v2")));
 
             berth.awaitEvents("shop#1 UNLOADED");
             assertThat(calls).containsSubsequence("shop#1 beforeDrain", "shop#1 afterDrain", "shop#1 afterStop");
@@ -70,19 +71,20 @@ class FaultsIT {
                 throw new AssertionError("on purpose");
             });
             berth.container.onEvent(event -> calls.add(event.kind() + " " + event.generation()));
-            berth.container.deploy("shop", war("v1"));
-            berth.container.deploy("shop", war("v2"));
+            berth.container.deploy("shop", Upload.of(war("v1")));
+            berth.container.deploy("shop", Upload.of(war("v2")));
 
             berth.files.await(() -> assertThat(calls).containsExactly("SERVING 1", "SERVING 2", "UNLOADED 1"));
-            assertThat(berth.container.rollback("shop").generation()).isEqualTo(3);
+            berth.container.rollback("shop", null);
+            assertThat(berth.container.app("shop").generation()).isEqualTo(3);
         }
     }
 
     @Test
     void aStartThatTheShutdownAbandonsIsFollowedByNoFallBack() throws Exception {
         try (EmbeddedBerth berth = new EmbeddedBerth(home)) {
-            berth.container.deploy("restarted", war("v1"));
-            berth.container.deploy("alone", war("v1"));
+            berth.container.deploy("restarted", Upload.of(war("v1")));
+            berth.container.deploy("alone", Upload.of(war("v1")));
         }
         new Berth(home).drop("restarted", TestApp.version("v3")).appSettings("alone", "stop-first=true");
         Feature hanging = feature(call -> {

@@ -9,6 +9,8 @@ import dev.berth.core.deploy.DropReport.Status;
 import dev.berth.core.deploy.Policy.Effect;
 import dev.berth.core.deploy.Step.Source;
 import dev.berth.core.deploy.Step.When;
+import dev.berth.core.history.Attempt;
+import dev.berth.core.history.Cause;
 import dev.berth.core.snapshot.OpenStore;
 import dev.berth.e2e.TestApp;
 import java.io.IOException;
@@ -51,18 +53,31 @@ class PolicyTest extends OpenStore {
             CLASHED             | WAR       | failed     | ''
             DEPLOY              | WAR       | serves     | UPLOAD ALWAYS
             DEPLOY              | ABSENT    | starts     | UPLOAD ALWAYS, LAST_GOOD IF_UNTRIED, LAST_GOOD_SETTINGS IF_UNTRIED
-            RELOAD              | WAR       | serves     | SERVING ALWAYS, refuse
-            RELOAD              | WAR       | refused    | DROP ALWAYS
+            RELOAD              | WAR       | serves     | SERVING ALWAYS
+            RELOAD              | WAR       | refused    | SERVING ALWAYS
+            RELOAD              | STALLED   | refused    | SERVING ALWAYS
             RELOAD              | WAR       | failed     | DROP ALWAYS, LAST_GOOD IF_UNTRIED, LAST_GOOD_SETTINGS IF_UNTRIED
-            RELOAD              | STALLED   | refused    | SERVING ALWAYS, refuse
-            RELOAD              | ARRIVING  | starts     | SERVING ALWAYS, refuse
+            RELOAD              | ARRIVING  | starts     | LAST_GOOD IF_UNTRIED, LAST_GOOD_SETTINGS IF_UNTRIED, refuse
+            START               | WAR       | serves     | ''
+            START               | STALLED   | starts     | DROP ALWAYS, LAST_GOOD IF_UNTRIED, LAST_GOOD_SETTINGS IF_UNTRIED
+            STOP                | WAR       | serves     | stop
+            STOP                | WAR       | failed     | stop
+            STOP                | WAR       | stopped    | ''
+            DROP_CHANGED        | WAR       | stopped    | ''
+            DROP_CHANGED        | ABSENT    | stopped    | undeploy
+            ENVIRONMENT_CHANGED | WAR       | stopped    | ''
+            ARRIVAL_OVERDUE     | ARRIVING  | stopped    | ''
+            RELOAD              | WAR       | stopped    | refuse
+            DEPLOY              | WAR       | stopped    | UPLOAD ALWAYS
+            ROLLBACK            | WAR       | stopped    | EARLIER ALWAYS, refuse
             ROLLBACK            | WAR       | serves     | EARLIER ALWAYS, refuse
             ROLLBACK            | WAR       | failed     | EARLIER ALWAYS, refuse
             """)
     void whatACommandTries(Command command, Status drop, String app, String steps) throws Exception {
         Version serving = app.matches("serves|refused") ? version("same") : null;
-        Refused refused = app.matches("refused|failed") ? new Refused(BROKEN, null) : null;
-        AppState state = new AppState(!app.equals("undeployed"), false, report(drop), serving, refused);
+        Refused refused = app.matches("refused|failed") ? new Refused(BROKEN, null, true) : null;
+        AppState state =
+                new AppState(!app.equals("undeployed"), false, app.equals("stopped"), report(drop), serving, refused);
 
         assertThat(Policy.decide("shop", state, command).stream()
                         .map(PolicyTest::describe)
@@ -93,8 +108,8 @@ class PolicyTest extends OpenStore {
             """)
     void whatAVersionCallsFor(When when, Status drop, String next, String serving, String refused, Effect effect)
             throws Exception {
-        AppState state =
-                new AppState(true, false, report(drop), version(serving), new Refused(BROKEN, version(refused)));
+        AppState state = new AppState(
+                true, false, false, report(drop), version(serving), new Refused(BROKEN, version(refused), true));
 
         assertThat(Policy.effectOf(state, new Step.Serve(Source.DROP, when), version(next)))
                 .isEqualTo(effect);
@@ -103,7 +118,7 @@ class PolicyTest extends OpenStore {
     @ParameterizedTest
     @EnumSource
     void aShutdownRefusesEachCommandAndSkipsEachFallBack(Command command) throws Exception {
-        AppState running = new AppState(true, false, report(Status.WAR), null, null);
+        AppState running = new AppState(true, false, false, report(Status.WAR), null, null);
         AppState stopping = running.withStopping();
 
         assertThat(Policy.decide("shop", stopping, command)).containsExactly(new Step.Refuse(Policy.STOPPING));
@@ -128,7 +143,8 @@ class PolicyTest extends OpenStore {
                 settings(change.equals("settings") ? Map.of("stop-first", "true") : Map.of()),
                 change.equals("lib") ? "shared#2" : "shared#1",
                 change.equals("touched") ? 2 : 1,
-                null);
+                null,
+                Attempt.of(Cause.DROP));
     }
 
     private static DropReport report(Status status) {

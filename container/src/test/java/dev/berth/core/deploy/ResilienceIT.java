@@ -104,7 +104,7 @@ class ResilienceIT {
         assertThat(berth.text("/blog/version")).isEqualTo("v1");
 
         Files.move(away, berth.home.resolve("deploy"));
-        berth.awaitLog("blog undeployed", "shop#2 serving");
+        berth.awaitLog("blog undeployed", "shop#4 serving");
         assertThat(berth.cli("rollback", "shop").exit()).isZero();
         assertThat(berth.text("/shop/version")).isEqualTo("v1");
     }

@@ -123,6 +123,9 @@ class DelegationTest {
         assertThat(app.classCount()).isZero();
         assertThat(which(app)).isEqualTo("a");
         assertThat(Origin.of(app, "lib/Which.class").loaded()).isTrue();
+        for (String asErrorsPrintIt : List.of("lib/Which", "lib.Which.class", "[Llib/Which;")) {
+            assertThat(Origin.of(app, asErrorsPrintIt)).as(asErrorsPrintIt).isEqualTo(Origin.of(app, "lib.Which"));
+        }
         assertThat(Origin.of(app, "/which.txt").isClass()).isFalse();
         assertThat(Origin.of(app, "which.txt").winner()).isEqualTo(origin.winner());
     }

@@ -2,16 +2,23 @@ package dev.berth.core.snapshot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.berth.core.config.Refusal;
+import dev.berth.core.snapshot.KeptReleases.As;
 import dev.berth.core.watch.Listing;
 import dev.berth.e2e.TestApp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HistoryTest extends OpenStore {
     @Test
@@ -22,9 +29,9 @@ class HistoryTest extends OpenStore {
         take(new TestApp().file("index.html", "never served")).close();
         reopen(Map.of());
 
-        Snapshot last = store.lastGood("shop").orElseThrow();
+        Snapshot last = kept().lastGood().orElseThrow();
         assertThat(last.id()).isEqualTo(two);
-        Snapshot previous = store.previousGood("shop", last).orElseThrow();
+        Snapshot previous = earlier().orElseThrow();
         assertThat(previous.id()).isEqualTo(one);
         assertThat(root(previous).dir().resolve("index.html")).hasContent("v1");
     }
@@ -32,18 +39,19 @@ class HistoryTest extends OpenStore {
     @Test
     void aPinHoldsAcrossARestartForThatDropAlone() throws Exception {
         String one = serve("v1");
-        store.pin("shop", "the drop", store.lastGood("shop").orElseThrow());
+        kept().pin("the drop", kept().lastGood().orElseThrow());
         reopen(Map.of());
 
-        assertThat(store.pinned("shop", "another drop")).isEmpty();
-        assertThat(store.pinned("shop", "the drop")).map(Snapshot::id).contains(one);
-        store.unpin("shop");
+        assertThat(kept().pinned("another drop")).isEmpty();
+        assertThat(kept().pinned("the drop")).map(Snapshot::id).contains(one);
+        kept().unpin();
         reopen(Map.of());
-        assertThat(store.pinned("shop", "the drop")).isEmpty();
+        assertThat(kept().pinned("the drop")).isEmpty();
     }
 
     @Test
     void onlyOpenAndRecentSnapshotsAreKept() throws Exception {
+        reopen(Map.of("keep-snapshots", "3"));
         Snapshot draining = take(new TestApp().file("index.html", "v0"));
         Snapshot shared = draining.share();
         draining.close();
@@ -55,8 +63,8 @@ class HistoryTest extends OpenStore {
         assertThat(root(shared).dir().resolve("index.html")).hasContent("v0");
 
         shared.close();
-        store.forget("shop");
-        await(() -> assertThat(home.resolve("work/apps")).isEmptyDirectory());
+        await(() -> assertThat(Listing.children(home.resolve("work/apps/shop/blobs")))
+                .hasSize(3));
     }
 
     @Test
@@ -67,21 +75,22 @@ class HistoryTest extends OpenStore {
         }
         reopen(Map.of());
 
-        assertThat(store.lastGood("shop")).isEmpty();
+        assertThat(kept().lastGood()).isEmpty();
         serve("v1");
-        assertThat(root(store.lastGood("shop").orElseThrow()).dir().resolve("index.html"))
+        assertThat(root(kept().lastGood().orElseThrow()).dir().resolve("index.html"))
                 .hasContent("v1");
     }
 
     @Test
-    void aStartSweepsWhatNoDropNeeds() throws Exception {
-        serve("v1");
+    void aStartSweepsWhatIsTemporaryAndKeepsTheReleasesOfADropThatHasGone() throws Exception {
+        String one = serve("v1");
         Files.writeString(home.resolve("work/run/upload-1"), "half");
         Files.delete(home.resolve("deploy/shop.war"));
         reopen(Map.of());
 
         assertThat(home.resolve("work/run")).isEmptyDirectory();
-        await(() -> assertThat(home.resolve("work/apps")).isEmptyDirectory());
+        assertThat(kept().lastGood()).isEmpty();
+        assertThat(kept().open(one)).isPresent();
     }
 
     @Test
@@ -136,16 +145,60 @@ class HistoryTest extends OpenStore {
 
     @Test
     void aSnapshotThatLeavesTheHistoryIsPrunedThoughNoneIsClosed() throws Exception {
+        reopen(Map.of("keep-snapshots", "3"));
         for (int i = 1; i <= 5; i++) {
-            store.served("shop", take(new TestApp().file("index.html", "v" + i)));
+            kept().served(take(new TestApp().file("index.html", "v" + i)), As.NEW);
         }
         await(() -> assertThat(Listing.children(home.resolve("work/apps/shop/snapshots")))
                 .hasSize(3));
     }
 
+    /** A capital is deployed, a small letter is that release with edited pages, "<" is a rollback, and ">C" one to C. */
+    @ParameterizedTest
+    @CsvSource({
+        "A B C, B A",
+        "A B C <, A",
+        "A B C < <, ''",
+        "A B < C, A",
+        "A B < B, A",
+        "A B A, B",
+        "A A B B, A",
+        "A B b, A",
+        "A a B, a A",
+        "A a, A",
+        "A B C < D < >C, B A",
+        "A B C D E, D C B",
+        "A B < C < D < E, A"
+    })
+    void whereRollbacksLead(String steps, String expected) throws Exception {
+        reopen(Map.of("keep-snapshots", "4"));
+        for (String step : steps.split(" ", -1)) {
+            try (Snapshot snapshot = step.equals("<")
+                    ? earlier().orElseThrow()
+                    : take(new TestApp().file("index.html", step.replace(">", "")))) {
+                kept().served(snapshot, step.matches("<|>.") ? As.AGAIN : step.matches("[a-z]") ? As.EDIT : As.NEW);
+            }
+        }
+        List<String> reached = new ArrayList<>();
+        for (reopen(Map.of()); earlier().isPresent() && reached.size() < 5; reopen(Map.of())) {
+            Snapshot earlier = earlier().orElseThrow();
+            reached.add(Files.readString(earlier.blob(earlier.files().get("index.html"))));
+            kept().served(earlier, As.AGAIN);
+        }
+        assertThat(String.join(" ", reached)).isEqualTo(expected);
+    }
+
+    private Optional<Snapshot> earlier() {
+        return kept().rollbackTarget().flatMap(kept()::open);
+    }
+
+    private KeptReleases kept() {
+        return store.releases("shop");
+    }
+
     private String serve(String version) throws IOException, Refusal {
         try (Snapshot snapshot = take(new TestApp().file("index.html", version))) {
-            store.served("shop", snapshot);
+            kept().served(snapshot, As.NEW);
             return snapshot.id();
         }
     }

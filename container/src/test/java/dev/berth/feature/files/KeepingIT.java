@@ -175,7 +175,7 @@ class KeepingIT {
     @Test
     void openFilesAndDiskUseStayFlatOverRedeploys() throws Exception {
         Prerequisites.require(Files.exists(Path.of("/proc/self/fd")), "there is no /proc");
-        berth.start();
+        berth.settings("keep-snapshots=3").start();
         redeploy(1, 5);
         long open = openFiles();
         long files = filesInHome();
@@ -240,9 +240,11 @@ class KeepingIT {
                 .count();
     }
 
+    /** Without the journal, which grows to its own limit. */
     private long filesInHome() throws IOException {
         return FileTree.EMPTY.refresh(home.resolve("work")).files().count()
-                + FileTree.EMPTY.refresh(home.resolve("data")).files().count();
+                + FileTree.EMPTY.refresh(home.resolve("data")).files().count()
+                - Listing.children(home.resolve("data/shop/history")).size();
     }
 
     private void limitFileSize(String bytes) throws IOException, InterruptedException {

@@ -3,10 +3,12 @@ package dev.berth.feature.javax;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Sha256;
 import dev.berth.core.extension.Feature;
+import dev.berth.core.snapshot.KeptReleases;
 import dev.berth.core.snapshot.OpenStore;
 import dev.berth.core.snapshot.Snapshot;
 import dev.berth.e2e.TestApp;
@@ -50,7 +52,7 @@ class ConversionTest extends OpenStore {
     void aJarIsConvertedOnceAlsoAcrossARestart() throws Exception {
         TestApp app = with(library(JAVAX)).file(OWN, type("Own", "Base"));
         Snapshot first = take(app);
-        store.served("shop", first);
+        store.releases("shop").served(first, KeptReleases.As.NEW);
         String jar = first.files().get("WEB-INF/lib/a.jar");
         assertThat(jar).isNotEqualTo(Sha256.of(library(JAVAX).jar()));
         reopen(Map.of());

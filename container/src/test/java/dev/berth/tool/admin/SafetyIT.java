@@ -19,8 +19,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SafetyIT {
-    private static final List<String> REPORTS = List.of("status", "leaks", "loaders", "history", "which", "conflicts");
-    private static final List<String> ACTIONS = List.of("deploy", "undeploy", "reload", "rollback", "patch", "console");
+    private static final List<String> REPORTS =
+            List.of("status", "leaks", "loaders", "history", "releases", "name", "which", "conflicts");
+    private static final List<String> ACTIONS =
+            List.of("deploy", "undeploy", "reload", "rollback", "stop", "start", "patch", "console");
 
     private static Berth berth;
     private static AdminPort admin;

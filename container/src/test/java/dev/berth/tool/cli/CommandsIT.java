@@ -62,7 +62,7 @@ class CommandsIT {
                 TestApp.version("fixed").classes().get("app/Version.class"));
         assertThat(done("patch", "shop", fix.toString())).contains("shop#4 patched: app.Version");
         assertThat(berth.text("/shop/version")).isEqualTo("fixed");
-        assertThat(done("status")).contains("rolled back; patched: app.Version");
+        assertThat(done("status")).contains("rolled back to release 1; patched: app.Version");
 
         assertThat(JsonPath.from(done("reload", "shop", "--json")).getInt("generation"))
                 .isEqualTo(5);
