@@ -79,6 +79,25 @@ class PageIT {
     }
 
     @Test
+    void theDialogChecksTheNameOffersTheAppThatAFileIsAVersionOfAndTakesWarsInTurn() throws IOException {
+        serve("cart", TestApp.version("1"), 1);
+        browser.dropFile("cart-1.0.1.war", TestApp.version("2").zip());
+        browser.dropFile("second.war", TestApp.version("1").zip());
+
+        browser.awaitText("dialog[open]", "Replaces cart#1", "Add it as cart-1.0.1 instead", "1 more file");
+        browser.press("#confirm");
+        berth.awaitText("/cart/version", "2");
+        browser.awaitText("dialog[open]", "Adds a new app at /second.");
+        browser.type("#app-name", Keys.END, "?");
+        browser.awaitText("#effect", "cannot be an app's name");
+        browser.awaitPresent("#confirm:disabled");
+        browser.type("#app-name", Keys.BACK_SPACE, "  ");
+        browser.press("#confirm");
+
+        berth.awaitText("/second/version", "1");
+    }
+
+    @Test
     void aFileThatIsNoWarCannotBeConfirmed() {
         browser.dropFile("notes.txt", new byte[1]);
         browser.awaitText("dialog[open]", "This is not a .war file.");
@@ -98,6 +117,7 @@ class PageIT {
 
         browser.awaitText(".notice.bad", markup);
         browser.awaitText(row("fragile"), "#1", "serving", "Refused", markup);
+        browser.awaitText("[data-retired='fragile#2']", "never served");
         browser.awaitAbsent("#injected");
         assertThat(berth.text("/fragile/version")).isEqualTo("1");
         browser.press(".notice.bad button");
@@ -123,11 +143,12 @@ class PageIT {
         serve("back", TestApp.version("1"), 1);
         serve("back", TestApp.version("2"), 2);
         browser.press(button("back", "rollback"));
-        browser.awaitText("dialog[open]", "Roll back back?");
+        browser.awaitText("dialog[open]", "Roll back back?", "Release 1");
         browser.press("#confirm");
         browser.awaitText(row("back"), "#3", "rolled back");
         assertThat(berth.text("/back/version")).isEqualTo("1");
 
+        browser.press(row("back") + " .toggle");
         browser.press(button("back", "undeploy"));
         browser.awaitText("dialog[open]", "Undeploy back?", "/back stops answering");
         browser.press("#confirm");
@@ -159,6 +180,10 @@ class PageIT {
 
         serve("shadow", TestApp.version("2"), 2);
         browser.awaitText("#answer dd:first-of-type", "shared#1", "registry.jar");
+
+        serve("other", TestApp.version("1").lib("price-3.jar", ownPrice), 1);
+        browser.choose("#which-app option[value=other]");
+        browser.awaitText("#answer", "other#1", "price-3.jar");
     }
 
     @Test

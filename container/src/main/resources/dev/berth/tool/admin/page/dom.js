@@ -15,7 +15,8 @@ export function h(selector, ...rest) {
 
 /** Makes the children of `parent` match `content`, in which false and null stand for nothing. */
 export function patch(parent, content) {
-  const existing = new Map([...parent.childNodes].map(node => [described.get(node)?.identity, node]));
+  const before = [...parent.childNodes];
+  const existing = new Map(before.map(node => [described.get(node)?.identity, node]));
   const nodes = [content].flat(Infinity).flatMap((child, position) => {
     if (child === false || child === null || child === undefined) return [];
     const identity = JSON.stringify([child.tag, child.key ?? position]);
@@ -31,7 +32,8 @@ export function patch(parent, content) {
     return [node];
   });
   // Removal comes first, since moving a node would take the focus from it.
-  existing.forEach(node => node.remove());
+  const staying = new Set(nodes);
+  before.forEach(node => staying.has(node) || node.remove());
   nodes.forEach((node, index) => {
     if (parent.childNodes[index] !== node) parent.insertBefore(node, parent.childNodes[index] ?? null);
   });

@@ -40,9 +40,10 @@ export function verdicts() {
       : h('p.empty', 'None yet. Reload an app, and its old class loader appears here with its verdict.'));
 }
 
-function verdict({ name, verdict, classes, cures }) {
+function verdict({ name, served, verdict, classes, cures }) {
   return h('li.verdict', { key: name, 'data-retired': name },
-    h('div.title', h('h3', name), badge(verdict), h('span.hint', count(classes, 'class', 'classes'))),
+    h('div.title', h('h3', name), !served && badge('refused', 'never served'),
+      badge(served || verdict !== 'unloaded' ? verdict : 'plain', verdict), h('span.hint', count(classes, 'class', 'classes'))),
     cures.map(cure => h('p.cure',
       `${verdict === 'unloaded' ? 'Cured by' : 'Tried'} ${cure.action}. `, h('span.advice', cure.advice))));
 }

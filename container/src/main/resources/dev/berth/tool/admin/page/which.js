@@ -9,6 +9,10 @@ export function which() {
   const names = state.status.apps.filter(app => app.generation !== null).map(app => app.name);
   const app = names.includes(state.search.app) ? state.search.app : names[0] ?? '';
   const edit = field => event => update({ search: { ...state.search, app, [field]: event.target.value } });
+  const changeApp = event => {
+    edit('app')(event);
+    if (state.lookup) lookUp(state.lookup.endpoint, { ...state.lookup.query, app: event.target.value });
+  };
   const onsubmit = event => {
     event.preventDefault();
     lookUp('which', { app, name: state.search.name.trim() });
@@ -20,7 +24,7 @@ export function which() {
         placeholder: 'com.acme.Cart or logback.xml', 'aria-label': 'Class or resource',
         autocomplete: 'off', autocapitalize: 'off', spellcheck: 'false',
       }),
-      h('select', { id: 'which-app', value: app, onchange: edit('app'), 'aria-label': 'App' },
+      h('select', { id: 'which-app', value: app, onchange: changeApp, 'aria-label': 'App' },
         names.map(name => h('option', { key: name, value: name }, name))),
       h('button.primary', { disabled: !app }, 'Find'),
       h('button', { id: 'conflicts', type: 'button', disabled: !app, onclick: () => lookUp('conflicts', { app }) },
@@ -30,7 +34,10 @@ export function which() {
 
 /** An answer is about one generation, so the question is put again when another one serves. */
 export function keepAnswerCurrent({ lookup }) {
-  if (lookup && lookup.generation !== appNamed(lookup.query.app)?.generation) lookUp(lookup.endpoint, lookup.query);
+  if (!lookup) return;
+  const generation = appNamed(lookup.query.app)?.generation ?? null;
+  if (generation === null) update({ lookup: null }); // The list offers another app now.
+  else if (generation !== lookup.generation) lookUp(lookup.endpoint, lookup.query);
 }
 
 async function lookUp(endpoint, query) {

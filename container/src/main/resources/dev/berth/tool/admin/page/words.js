@@ -5,7 +5,8 @@ import { h } from './dom.js';
 const TONES = {
   serving: 'good', unloaded: 'good', live: 'good',
   starting: 'busy', connecting: 'busy', draining: 'warn', pending: 'warn',
-  failed: 'bad', refused: 'bad', retained: 'bad', lost: 'bad',
+  stopped: 'warn', stopping: 'warn', stale: 'warn', unusual: 'warn',
+  failed: 'bad', failing: 'bad', refused: 'bad', retained: 'bad', lost: 'bad',
 };
 
 export const tone = state => TONES[state] ?? 'plain';
@@ -17,6 +18,19 @@ export const number = value => value.toLocaleString('en');
 export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
 
 export const clock = time => new Date(time).toLocaleTimeString([], { hourCycle: 'h23' });
+
+/** With the date, unless it is today. */
+export function moment(time) {
+  const date = new Date(time);
+  const day = date.toDateString() === new Date().toDateString() ? '' : `${date.toLocaleDateString([], { dateStyle: 'medium' })} `;
+  return day + clock(time);
+}
+
+/** "1.4.2 (a1b2c3d)", or as much of that as is known. */
+export function build({ version, commit }) {
+  const abbreviated = commit?.replace(/^([0-9a-f]{7})[0-9a-f]{6,}$/i, '$1');
+  return version && commit ? `${version} (${abbreviated})` : version ?? abbreviated ?? '';
+}
 
 export function size(bytes) {
   const [unit, name] = [[2 ** 30, 'GiB'], [2 ** 20, 'MiB']].find(([each]) => bytes >= each) ?? [1024, 'KiB'];
