@@ -22,7 +22,7 @@ public final class Heap {
     /** Whether not even a collection makes room. It needs no heap itself, and costs nothing while there is room. */
     public static boolean isExhausted() {
         try {
-            if (free() < Math.max(8 * MIB, RUNTIME.maxMemory() / 20)) {
+            if (looksFull()) {
                 probe = new byte[2 * MIB];
                 probe = NO_RESERVE;
             }
@@ -30,6 +30,11 @@ public final class Heap {
         } catch (OutOfMemoryError e) {
             return true;
         }
+    }
+
+    /** Whether it is full, if only of garbage. This needs no heap, and starts no collection. */
+    public static boolean looksFull() {
+        return free() < Math.max(8 * MIB, RUNTIME.maxMemory() / 20);
     }
 
     /** Whether less than a tenth is free, even after a collection. */

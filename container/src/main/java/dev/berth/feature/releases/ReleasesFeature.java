@@ -12,6 +12,7 @@ import dev.berth.core.extension.Journal;
 import dev.berth.core.extension.NewGeneration;
 import dev.berth.core.routing.WebServer;
 import dev.berth.core.snapshot.KeptReleases;
+import dev.berth.core.verdict.Heap;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -19,24 +20,25 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** Gives each app a journal, and once a second looks at how its serving generation answers. */
 public final class ReleasesFeature implements Feature {
+    private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
     private static final int SECONDS_BETWEEN_SAVES = 60;
 
     private final Map<String, AppJournal> journals = new ConcurrentHashMap<>();
     private Path data;
-    private ScheduledThreadPoolExecutor timer;
+    private volatile boolean closed;
     private long seconds;
 
     @Override
     public void open(Home home, Settings settings, WebServer web) {
         data = home.data();
-        timer = DaemonThreads.scheduler("berth-releases");
+
         // One thread each, so that a slow disk delays no alarm.
-        timer.setCorePoolSize(2);
+
         everySecond(() -> journals.values().forEach(AppJournal::judge));
         everySecond(this::saveAndSync);
     }
@@ -58,19 +60,22 @@ public final class ReleasesFeature implements Feature {
 
     @Override
     public void close() {
-        timer.shutdown();
+        closed = true;
         journals.values().forEach(ReleasesFeature::sync);
     }
 
+    /**
+     * It leaves a full heap alone, since what room there is goes to retiring the app that has filled it. A scheduled
+     * executor would not do: running out of heap can leave its queue locked for good, and the cures then hang on that.
+     */
     private void everySecond(Runnable task) {
-        Runnable surviving = () -> {
-            try {
-                task.run();
-            } catch (Throwable fault) {
-                Faults.survive(fault);
+        DaemonThreads.start("berth-releases", Faults.restarting(() -> {
+            for (LockSupport.parkNanos(SECOND); !closed; LockSupport.parkNanos(SECOND)) {
+                if (!Heap.looksFull()) {
+                    task.run();
+                }
             }
-        };
-        var unused = timer.scheduleWithFixedDelay(surviving, 1, 1, TimeUnit.SECONDS);
+        }));
     }
 
     private void saveAndSync() {
