@@ -13,6 +13,11 @@ public final class Words {
         return String.format(Locale.ROOT, "%,d %s%s", number, noun, ending);
     }
 
+    /** "12 of 1,000 requests". */
+    public static String countOf(long part, long whole, String noun) {
+        return String.format(Locale.ROOT, "%,d of %s", part, count(whole, noun));
+    }
+
     /** "60 s", "250 ms". */
     public static String time(Duration duration) {
         long millis = duration.toMillis();

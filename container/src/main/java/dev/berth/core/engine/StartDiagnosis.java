@@ -6,10 +6,10 @@ import dev.berth.core.loading.AppLoader;
 import dev.berth.core.loading.ClassVersion;
 import dev.berth.core.loading.ExitError;
 import dev.berth.core.loading.Origin;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import org.xml.sax.SAXParseException;
 
@@ -29,15 +29,13 @@ final class StartDiagnosis {
             ExitError.class);
 
     /** From what was thrown down to its root cause. */
-    private final List<Throwable> chain = new ArrayList<>();
+    private final List<Throwable> chain;
 
     private final AppLoader loader;
 
     StartDiagnosis(Throwable thrown, AppLoader loader) {
         this.loader = loader;
-        for (Throwable next = thrown; next != null && !chain.contains(next); next = next.getCause()) {
-            chain.add(next);
-        }
+        this.chain = ExceptionUtils.getThrowableList(thrown);
     }
 
     Problem problem() {

@@ -2,8 +2,7 @@ package dev.berth.core.engine;
 
 import dev.berth.core.config.Refusal;
 import dev.berth.core.loading.AppLoader;
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Why a generation did not start, as text only. */
 public final class StartFailure extends Refusal {
@@ -22,9 +21,7 @@ public final class StartFailure extends Refusal {
     }
 
     static String trace(Throwable thrown) {
-        StringWriter text = new StringWriter();
-        thrown.printStackTrace(new PrintWriter(text));
-        return text.toString();
+        return ExceptionUtils.getStackTrace(thrown);
     }
 
     /** Whether the same version might start with no other generation running. */

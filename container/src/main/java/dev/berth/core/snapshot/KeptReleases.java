@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,11 +114,14 @@ public final class KeptReleases {
 
     /** The snapshot that served last and is still whole. */
     public Optional<Snapshot> lastGood() {
-        return find(() -> firstWhole(undeployed ? List.of() : releases.byUse(), release -> release.latest));
+        return find(() -> undeployed ? Optional.empty() : lastWhole());
     }
 
     public Optional<Snapshot> open(String release) {
-        return find(() -> firstWhole(releases.withId(release).stream().toList(), this::forRollback));
+        return find(() -> {
+            Release found = releases.withId(release).orElse(null);
+            return found == null ? Optional.empty() : snapshots.reopen(forRollback(found));
+        });
     }
 
     /** Records, across restarts, that this snapshot serves for as long as the drop has that identity. */
@@ -185,10 +187,9 @@ public final class KeptReleases {
         return current().equals(Optional.of(release.id)) ? release.id : release.latest;
     }
 
-    private Optional<Snapshot> firstWhole(List<Release> candidates, Function<Release, String> snapshotId)
-            throws IOException {
-        for (Release release : candidates) {
-            Optional<Snapshot> snapshot = snapshots.reopen(snapshotId.apply(release));
+    private Optional<Snapshot> lastWhole() throws IOException {
+        for (Release release : releases.byUse()) {
+            Optional<Snapshot> snapshot = snapshots.reopen(release.latest);
             if (snapshot.isPresent()) {
                 return snapshot;
             }

@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** The releases that are kept of one app, and where a rollback leads from each. */
 final class ReleaseList {
-    private static final String LEFT = "left";
+    private static final String PASSED_OVER = "left";
 
     /** The one that was deployed last is first. */
     private final List<Release> byDeployment = new ArrayList<>();
@@ -21,7 +21,7 @@ final class ReleaseList {
         final String id;
         String latest;
         /** Whether it had been rolled back when a later one came. Rollbacks pass over it. */
-        private boolean left;
+        private boolean passedOver;
 
         private Release(String id) {
             this.id = id;
@@ -37,7 +37,7 @@ final class ReleaseList {
             if (parts[0].matches("\\d{1,9}")) {
                 Release release = new Release(id);
                 release.latest = parts.length > 1 ? parts[1] : id;
-                release.left = value.endsWith(LEFT);
+                release.passedOver = value.endsWith(PASSED_OVER);
                 byDeployment.add(release);
                 places.put(release, Integer.valueOf(parts[0]));
             }
@@ -48,7 +48,9 @@ final class ReleaseList {
     Map<String, String> rows() {
         Map<String, String> rows = new LinkedHashMap<>();
         for (Release each : byDeployment) {
-            rows.put(each.id, (byUse.indexOf(each) + 1) + " " + each.latest + (each.left ? " " + LEFT : ""));
+            rows.put(
+                    each.id,
+                    (byUse.indexOf(each) + 1) + " " + each.latest + (each.passedOver ? " " + PASSED_OVER : ""));
         }
         return rows;
     }
@@ -60,12 +62,14 @@ final class ReleaseList {
                 ? before
                 : find(snapshot).orElseGet(() -> new Release(snapshot));
         if (!byDeployment.contains(release) || (as == KeptReleases.As.NEW && !release.equals(before))) {
-            byDeployment.subList(0, Math.max(0, byDeployment.indexOf(before))).forEach(newer -> newer.left = true);
+            byDeployment
+                    .subList(0, Math.max(0, byDeployment.indexOf(before)))
+                    .forEach(newer -> newer.passedOver = true);
             byDeployment.remove(release);
             byDeployment.add(0, release);
         }
         release.latest = snapshot;
-        release.left = false;
+        release.passedOver = false;
         byUse.remove(release);
         byUse.add(0, release);
         while (byUse.size() > limit) {
@@ -96,7 +100,7 @@ final class ReleaseList {
         return current()
                 .flatMap(now -> byDeployment.stream()
                         .skip(byDeployment.indexOf(now) + 1L)
-                        .filter(each -> !each.left)
+                        .filter(each -> !each.passedOver)
                         .findFirst()
                         .or(() -> now.latest.equals(now.id) ? Optional.empty() : Optional.of(now)));
     }

@@ -36,7 +36,7 @@ final class Precompiler {
     private final NewGeneration generation;
     private final UsedPages used;
     private final boolean mayRefuse;
-    private final List<Page> left = new ArrayList<>();
+    private final List<Page> postponed = new ArrayList<>();
 
     Precompiler(NewGeneration generation, UsedPages used) {
         this.generation = generation;
@@ -45,7 +45,7 @@ final class Precompiler {
         this.mayRefuse = generation.cause().isChange() && used.serving.get() != 0;
     }
 
-    /** A page that is begun is finished, and the first one sets the compiler up. */
+    /** The limit is checked only between pages, so the last one needs time beyond it. */
     Duration longestTime() {
         return limit().isZero() || used.compiled.isEmpty() ? Duration.ZERO : limit().plus(LONGEST_PAGE);
     }
@@ -59,7 +59,7 @@ final class Precompiler {
                 throw new InterruptedException();
             }
             if (System.nanoTime() - began > limit.toNanos()) {
-                left.addAll(pages.subList(done, pages.size()));
+                postponed.addAll(pages.subList(done, pages.size()));
                 Log.warn(
                         generation.name() + " leaves " + Words.count(pages.size() - done, "page")
                                 + " to be compiled on first use",
@@ -74,7 +74,7 @@ final class Precompiler {
 
     void beforeSwitch() {
         // What there was no time for is still in use.
-        compiled.addAll(left);
+        compiled.addAll(postponed);
         used.compiled = compiled;
         used.serving.set(generation.number());
     }

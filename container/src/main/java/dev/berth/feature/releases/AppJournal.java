@@ -204,8 +204,7 @@ final class AppJournal implements Journal {
     private boolean isNeeded(JournalEntry entry) {
         boolean isFirstOfRelease =
                 entry.hasServed() && entry.number(EntryKey.RELEASE) == entry.number(EntryKey.GENERATION);
-        return (serving != null && entry.equals(serving.entry))
-                || (isFirstOfRelease && entry.view(false, kept.ids()).kept());
+        return (serving != null && entry.equals(serving.entry)) || (isFirstOfRelease && entry.isKeptIn(kept.ids()));
     }
 
     private void addVersion(Attempt attempt, Snapshot snapshot, String outcome, Consumer<JournalEntry> details) {

@@ -1,7 +1,6 @@
 package dev.berth.feature.releases;
 
 import dev.berth.core.config.Words;
-import java.util.Locale;
 
 /** Some requests, and how many of them ended with a 5xx. */
 record Counts(long requests, long errors) {
@@ -10,7 +9,9 @@ record Counts(long requests, long errors) {
     /** Fewer errors than this are no evidence. */
     private static final int FEW_ERRORS = 10;
 
+    /** How much of the way to double, or to 100%, a share may rise before it is worse. */
     private static final double RISE = 0.25;
+    /** What a share may rise beyond that. */
     private static final double MARGIN = 0.02;
 
     Counts plus(Counts other) {
@@ -59,9 +60,8 @@ record Counts(long requests, long errors) {
         return (errors + squared / 2 - spread) / (requests + squared);
     }
 
-    /** "12 of 1,000 requests". */
     @Override
     public String toString() {
-        return String.format(Locale.ROOT, "%,d of %s", errors, Words.count(requests, "request"));
+        return Words.countOf(errors, requests, "request");
     }
 }

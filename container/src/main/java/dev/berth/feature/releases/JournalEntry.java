@@ -80,6 +80,10 @@ final class JournalEntry {
         return hasServed() && number(EntryKey.RELEASE) == other.number(EntryKey.RELEASE);
     }
 
+    boolean isKeptIn(Set<String> keptReleases) {
+        return hasServed() && keptReleases.contains(String.valueOf(text(EntryKey.SNAPSHOT)));
+    }
+
     Counts total() {
         return new Counts(number(EntryKey.REQUESTS), number(EntryKey.ERRORS));
     }
@@ -105,7 +109,7 @@ final class JournalEntry {
                 current && outcome.equals("served") ? "serving" : outcome,
                 current,
                 optional(EntryKey.RELEASE),
-                current || (hasServed() && kept.contains(String.valueOf(text(EntryKey.SNAPSHOT)))),
+                current || isKeptIn(kept),
                 text(EntryKey.FILE),
                 text(EntryKey.SHA256),
                 text(EntryKey.SNAPSHOT),

@@ -2,7 +2,6 @@ package dev.berth.tool.admin;
 
 import dev.berth.core.config.AppName;
 import dev.berth.core.config.Refusal;
-import dev.berth.core.config.Setting;
 import dev.berth.core.config.Sha256;
 import dev.berth.core.config.Words;
 import dev.berth.core.deploy.AppStatus;
@@ -23,7 +22,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The requests that change an app. Each returns once its outcome is known. */
@@ -61,9 +59,10 @@ record Actions(Container container, Path uploads, long uploadLimit) {
     }
 
     Outcome undeploy(String app) throws Refusal {
-        boolean hasDrop = container.apps().stream().anyMatch(each -> each.name().equals(app));
+        boolean wasRefused =
+                container.troubles().stream().anyMatch(each -> each.subject().equals(app));
         container.undeploy(app);
-        if (!hasDrop) {
+        if (wasRefused) {
             return new Outcome(app, AppName.path(app), null, "The refusal of " + app + " is cleared", List.of());
         }
         List<String> notes =
@@ -132,11 +131,10 @@ record Actions(Container container, Path uploads, long uploadLimit) {
     }
 
     private static @Nullable Duration watchTime(String parameter) throws Rejection {
-        Setting<Duration> time = Setting.duration("watch", "0s");
         try {
-            return parameter.isEmpty() ? null : time.parser().apply(parameter);
+            return parameter.isEmpty() ? null : Upload.WATCH.parser().apply(parameter);
         } catch (IllegalArgumentException e) {
-            throw new Rejection(400, "The time to watch must be " + time.expected() + ".", "");
+            throw new Rejection(400, "The time to watch must be " + Upload.WATCH.expected() + ".", "");
         }
     }
 
@@ -151,7 +149,7 @@ record Actions(Container container, Path uploads, long uploadLimit) {
     }
 
     private static String errorsOf(long errors, long requests) {
-        return String.format(Locale.ROOT, "%,d of %s ended with a 5xx", errors, Words.count(requests, "request"));
+        return Words.countOf(errors, requests, "request") + " ended with a 5xx";
     }
 
     private static Outcome withRefusal(AppStatus app) {

@@ -2,7 +2,7 @@ package dev.berth.tool.cli;
 
 import dev.berth.core.config.AppName;
 import dev.berth.core.config.Refusal;
-import dev.berth.core.config.Setting;
+import dev.berth.core.deploy.Upload;
 import dev.berth.core.watch.DropFolder;
 import dev.berth.tool.admin.Reports.Outcome;
 import dev.berth.tool.admin.Reports.Status;
@@ -12,7 +12,6 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -80,11 +79,10 @@ final class DeployCommand extends ActionCommand {
     }
 
     private void checkWatchTime() {
-        Setting<Duration> time = Setting.duration("watch", "0s");
         try {
-            var unused = time.parser().apply(Objects.requireNonNullElse(watch, time.byDefault()));
+            var unused = Upload.WATCH.parser().apply(Objects.requireNonNullElse(watch, Upload.WATCH.byDefault()));
         } catch (IllegalArgumentException e) {
-            throw new ParameterException(commandLine(), "--watch takes " + time.expected());
+            throw new ParameterException(commandLine(), "--watch takes " + Upload.WATCH.expected());
         }
     }
 

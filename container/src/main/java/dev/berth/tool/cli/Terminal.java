@@ -62,7 +62,10 @@ final class Terminal {
         }
     }
 
-    /** Prints the top of each cause in a stack trace, without the container's frames. It is indented, so that no line can pass for one of Berth's. */
+    /**
+     * Prints the top of each cause in a stack trace, without the container's frames. It is indented, so that no line can
+     * pass for one of Berth's.
+     */
     void trace(String trace) {
         List<String> lines = trace.replace("\t", "  ")
                 .lines()
