@@ -1,6 +1,7 @@
 package dev.berth.core.verdict;
 
 import java.io.IOException;
+import java.lang.ref.PhantomReference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.net.URI;
@@ -28,6 +29,10 @@ public final class TrackedLoader {
 
     private final List<URL> classPath;
     private final WeakReference<ClassLoader> reference;
+
+    /** The weak reference is cleared while a finalizer still holds the loader, and before its classes unload. */
+    private final PhantomReference<ClassLoader> phantom;
+
     private volatile @Nullable URLClassLoader open;
     private volatile IntSupplier classCount;
     private volatile State state = State.STARTING;
@@ -50,7 +55,8 @@ public final class TrackedLoader {
         this.classCount = classCount;
         this.classPath = List.of(loader.getURLs());
         // Made now, because a concurrent collection does not clear a reference that is itself still young.
-        this.reference = new WeakReference<>(loader, collected);
+        this.reference = new WeakReference<>(loader);
+        this.phantom = new PhantomReference<>(loader, collected);
     }
 
     /** {@code shop#3}. */
@@ -58,7 +64,7 @@ public final class TrackedLoader {
         return app + "#" + generation;
     }
 
-    /** Null once it has been collected. */
+    /** Null once it has been collected, or only a finalizer holds it. */
     public @Nullable ClassLoader loader() {
         return reference.get();
     }
@@ -83,13 +89,13 @@ public final class TrackedLoader {
         return classCount.getAsInt();
     }
 
-    /** Null is the collected loader. Unlike {@link #loader}, this does not revive it during a concurrent collection. */
-    boolean refersTo(@Nullable ClassLoader loader) {
+    /** Unlike {@link #loader}, this does not revive it during a concurrent collection. */
+    boolean refersTo(ClassLoader loader) {
         return reference.refersTo(loader);
     }
 
     boolean isCollected() {
-        return refersTo(null);
+        return phantom.refersTo(null);
     }
 
     void close() throws IOException {
