@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.berth</groupId>
   <artifactId>berth-parent</artifactId>
-  <version>0.6.0</version>
+  <version>0.7.0</version>
   <packaging>pom</packaging>
   <name>Berth</name>
   <description>A miniature servlet container whose redeploys lose nothing and leak nothing.</description>
@@ -11,6 +11,8 @@
   <modules>
     <module>sample-webapps</module>
     <module>container</module>
+    <module>junit</module>
+    <module>junit/sample</module>
   </modules>
 
   <properties>
@@ -24,6 +26,16 @@
         <groupId>jakarta.servlet</groupId>
         <artifactId>jakarta.servlet-api</artifactId>
         <version>6.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.15.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rest-assured</groupId>
+        <artifactId>rest-assured</artifactId>
+        <version>6.3.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -59,6 +71,10 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <!-- By itself, Failsafe ignores -DskipTests. -->
+            <skipTests>${skipTests}</skipTests>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -67,6 +83,14 @@
         <plugin>
           <artifactId>maven-war-plugin</artifactId>
           <version>3.5.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.7.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>

@@ -3,7 +3,7 @@ package dev.berth;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.core.config.Setting;
-import dev.berth.core.deploy.Container;
+import dev.berth.core.deploy.KnownSettings;
 import dev.berth.tool.admin.AdminSettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,9 +22,9 @@ class DocsTest {
     @Test
     void theSettingsPageListsEverySetting() throws IOException {
         List<String> keys = Stream.of(
-                        Container.serverSettings(Features.all()),
+                        KnownSettings.ofServer(Features.all()),
                         AdminSettings.SERVER,
-                        Container.appSettings(Features.all()))
+                        KnownSettings.ofApp(Features.all()))
                 .flatMap(List::stream)
                 .map(Setting::key)
                 .map(key -> "`" + key + (key.endsWith(".") ? "" : "`"))

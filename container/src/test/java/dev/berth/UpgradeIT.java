@@ -3,6 +3,7 @@ package dev.berth;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.e2e.Berth;
+import dev.berth.junit.internal.BerthProcess.Result;
 import io.restassured.response.Response;
 import io.restassured.specification.RequestSpecification;
 import java.io.IOException;
@@ -74,7 +75,7 @@ class UpgradeIT {
         berth.start();
         assertThat(as("alice").get("/shop/private/who").asString()).isEqualTo("alice true");
 
-        Berth.Result changed = berth.cliWithInput("new\n", "user", "add", "alice", "--replace");
+        Result changed = berth.cliWithInput("new\n", "user", "add", "alice", "--replace");
 
         assertThat(changed.exit()).as(changed.all()).isZero();
         assertThat(as("alice").get("/shop/private/who").statusCode())
@@ -111,7 +112,7 @@ class UpgradeIT {
         berth.start();
         assertThat(berth.text("/album/version.txt")).isEqualTo("v2");
 
-        Berth.Result rollback = berth.cli("rollback", "album");
+        Result rollback = berth.cli("rollback", "album");
 
         assertThat(rollback.exit()).as(rollback.all()).isZero();
         assertThat(berth.text("/album/version.txt")).isEqualTo("v1");

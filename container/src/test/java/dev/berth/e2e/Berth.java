@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.junit.internal.BerthProcess;
+import dev.berth.junit.internal.BerthProcess.Result;
+import dev.berth.junit.internal.Guard;
 import io.restassured.RestAssured;
 import io.restassured.response.Response;
 import io.restassured.specification.RequestSpecification;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,9 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.apache.commons.io.function.Uncheck;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionTimeoutException;
 import org.awaitility.core.ThrowingRunnable;
@@ -26,26 +26,16 @@ import org.awaitility.core.ThrowingRunnable;
 /** The built jar in a process and a home of its own, on ports that the system chooses. */
 public final class Berth implements AutoCloseable {
     public static final Path JAR = Path.of("target/berth.jar").toAbsolutePath();
-    public static final String JAVA =
-            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    public static final String JAVA = BerthProcess.JAVA;
+
     /** Generous, since only a failing test waits this long. -Dpatience=SECONDS changes it. */
     public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 90));
 
-    private static final Pattern PORT = Pattern.compile("Berth listens on https?://[^/]*:(\\d+)/");
-    private static final Pattern ADMIN_PORT = Pattern.compile("the admin port is https?://\\S*:(\\d+);");
-
     public final Path home;
-    private final List<String> jvm = new ArrayList<>();
-    private final Map<String, String> environment = new HashMap<>();
-    private Process process;
+    private final List<String> jvm = new ArrayList<>(List.of("-Xmx512m"));
+    private final Map<String, String> environment = new HashMap<>(Map.of("LC_ALL", "C.UTF-8"));
+    private BerthProcess process;
     private int port;
-
-    /** What a command printed, with its exit status. */
-    public record Result(int exit, String out, String err) {
-        public String all() {
-            return out + err;
-        }
-    }
 
     public Berth(Path home) throws IOException {
         this.home = home;
@@ -109,22 +99,30 @@ public final class Berth implements AutoCloseable {
 
     /** Starts Berth and waits only until it listens. Each start begins a new log. */
     public Berth launch(String... arguments) throws IOException {
-        List<String> command = java();
-        command.add("-Xlog:class+unload=info:file=\"" + home.resolve("unload.log") + "\"::filecount=0");
-        command.addAll(jvm);
-        command.addAll(List.of("-jar", JAR.toString(), "serve", "--home", home.toString()));
+        List<String> command = new ArrayList<>(List.of("serve", "--home", home.toString()));
         command.addAll(List.of(arguments));
+        return launchIn(home, command);
+    }
+
+    /** The same for any command that serves, in any folder. */
+    public Berth launchIn(Path folder, List<String> arguments) throws IOException {
+        List<String> command = new ArrayList<>(arguments);
         for (String flag : List.of("--port", "--admin-port")) {
             if (!command.contains(flag)) {
                 command.addAll(List.of(flag, "0"));
             }
         }
-        process = builder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(home.resolve("console.log").toFile())
-                .start();
-        port = logged(PORT);
+        List<String> options = new ArrayList<>(jvm);
+        options.add("-Xlog:class+unload=info:file=\"" + home.resolve("unload.log") + "\"::filecount=0");
+        kill();
+        process = launcher(folder, options).start(command, home.resolve("console.log"), new Guard(null));
+        port = process.port();
         return this;
+    }
+
+    public void pressEnter() throws IOException {
+        process.input().write('\n');
+        process.input().flush();
     }
 
     /** Runs a command against this home. */
@@ -144,27 +142,7 @@ public final class Berth implements AutoCloseable {
     }
 
     private Result run(String input, List<String> words) throws IOException, InterruptedException {
-        List<String> command = java();
-        command.addAll(jvm);
-        command.addAll(List.of("-jar", JAR.toString()));
-        command.addAll(words);
-        Path out = Files.createTempFile(home, "out", "");
-        Path err = Files.createTempFile(home, "err", "");
-        Process child = builder(command)
-                .redirectOutput(out.toFile())
-                .redirectError(err.toFile())
-                .start();
-        try {
-            try (var stdin = child.getOutputStream()) {
-                stdin.write(input.getBytes(UTF_8));
-            }
-            assertThat(child.waitFor(2 * PATIENCE.toSeconds(), TimeUnit.SECONDS))
-                    .as("%s ended", command)
-                    .isTrue();
-            return new Result(child.exitValue(), read(out), read(err));
-        } finally {
-            child.destroyForcibly();
-        }
+        return launcher(home, jvm).run(words, input);
     }
 
     public int port() {
@@ -172,16 +150,16 @@ public final class Berth implements AutoCloseable {
     }
 
     public int adminPort() {
-        return logged(ADMIN_PORT);
+        return process.adminPort();
     }
 
     public long pid() {
-        return process.pid();
+        return process.handle().pid();
     }
 
     /** Waits for the process to end by itself. */
-    public int exitStatus() {
-        return process.onExit().join().exitValue();
+    public int exitStatus() throws InterruptedException {
+        return process.awaitExit();
     }
 
     public String url(String path) {
@@ -220,7 +198,7 @@ public final class Berth implements AutoCloseable {
     }
 
     public String log() {
-        return read(home.resolve("console.log"));
+        return BerthProcess.read(home.resolve("console.log"));
     }
 
     public void awaitLog(String... parts) {
@@ -229,7 +207,7 @@ public final class Berth implements AutoCloseable {
 
     /** How often the JVM itself has logged the unloading of a class. */
     public long unloaded(String className) {
-        return read(home.resolve("unload.log"))
+        return BerthProcess.read(home.resolve("unload.log"))
                 .lines()
                 .filter(line -> line.contains("unloading class " + className + " "))
                 .count();
@@ -262,21 +240,19 @@ public final class Berth implements AutoCloseable {
 
     /** Sends SIGTERM and does not wait. */
     public void terminate() {
-        process.destroy();
+        process.handle().destroy();
     }
 
     /** Sends SIGTERM and waits for the end. */
     public void stop() throws InterruptedException {
         terminate();
-        assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
-                .as("Berth ended; its log:%n%s", log())
-                .isTrue();
+        process.awaitExit();
     }
 
     /** Sends SIGKILL and waits for the end. */
     public void kill() {
         if (process != null) {
-            process.destroyForcibly().onExit().join();
+            Uncheck.run(process::close);
         }
     }
 
@@ -285,34 +261,7 @@ public final class Berth implements AutoCloseable {
         kill();
     }
 
-    /**
-     * These processes are short-lived, so the optimising compiler would only take time from them. Where containers
-     * share /tmp, a JVM that keeps its counters there may find the file taken, and prints a warning.
-     */
-    private static List<String> java() {
-        return new ArrayList<>(List.of(JAVA, "-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+PerfDisableSharedMem"));
-    }
-
-    private ProcessBuilder builder(List<String> command) {
-        ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
-        // The developer's own settings must not reach it, and a JVM announces its option variables in a line.
-        builder.environment().keySet().removeIf(name -> name.matches("BERTH_.*|\\w*JAVA\\w*_OPTIONS"));
-        builder.environment().put("LC_ALL", "C.UTF-8");
-        builder.environment().putAll(environment);
-        return builder;
-    }
-
-    private int logged(Pattern pattern) {
-        await(() -> assertThat(log()).containsPattern(pattern));
-        Matcher matcher = pattern.matcher(log());
-        return matcher.find() ? Integer.parseInt(matcher.group(1)) : -1;
-    }
-
-    private static String read(Path file) {
-        try {
-            return Files.exists(file) ? new String(Files.readAllBytes(file), UTF_8) : "";
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    private BerthProcess.Launcher launcher(Path folder, List<String> options) {
+        return new BerthProcess.Launcher(JAR, folder, options, environment, PATIENCE.multipliedBy(2));
     }
 }

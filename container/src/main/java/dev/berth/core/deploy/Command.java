@@ -12,6 +12,10 @@ enum Command {
     CLASHED,
     /** {@code berth deploy}. */
     DEPLOY,
+    /** {@code berth dev} has changed the drop, and wants a new generation of it. */
+    SERVE_DROP,
+    /** {@code berth dev} has changed only such files of the drop as the app reads anew for each request. */
+    SHOW_DROP,
     /** {@code berth reload}. */
     RELOAD,
     /** {@code berth rollback}, or the failure of a release that is watched. */

@@ -3,10 +3,8 @@ package dev.berth.core.deploy;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
-import dev.berth.core.config.Setting;
 import dev.berth.core.config.Settings;
 import dev.berth.core.engine.Engine;
-import dev.berth.core.engine.EngineSettings;
 import dev.berth.core.extension.Feature;
 import dev.berth.core.history.AppError;
 import dev.berth.core.history.AppHistory;
@@ -17,7 +15,6 @@ import dev.berth.core.routing.Port;
 import dev.berth.core.routing.RequestObserver;
 import dev.berth.core.routing.WebServer;
 import dev.berth.core.snapshot.Root;
-import dev.berth.core.snapshot.SnapshotSettings;
 import dev.berth.core.snapshot.SnapshotStore;
 import dev.berth.core.snapshot.TemporaryRoots;
 import dev.berth.core.verdict.LeakDetector;
@@ -25,7 +22,6 @@ import dev.berth.core.verdict.LoaderNode;
 import dev.berth.core.verdict.RetiredLoader;
 import dev.berth.core.verdict.Verdicts;
 import dev.berth.core.watch.DropFolder;
-import dev.berth.core.watch.WatchSettings;
 import dev.berth.core.watch.Watcher;
 import java.io.IOException;
 import java.net.URI;
@@ -34,6 +30,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 
 /** A running Berth, as tools see it. A method that changes an app waits for the outcome. */
@@ -87,36 +84,24 @@ public final class Container implements AutoCloseable {
                 .flatMap(feature -> feature.roots().stream())
                 .findFirst()
                 .orElseGet(() -> new TemporaryRoots(store));
-        var factory =
-                new GenerationFactory(settings, features, store, roots, shared, new Engine(web.jetty()), web, verdicts);
+        var factory = new GenerationFactory(
+                settings,
+                features,
+                store,
+                roots,
+                shared,
+                new AppLoaders(settings, roots, verdicts),
+                new Engine(web.jetty()),
+                web,
+                verdicts);
         apps = new Apps(
-                new AppFactory(home, appSettings(features), factory, new DeployExecutor(), log)::create, shared, home);
+                new AppFactory(home, KnownSettings.ofApp(features), factory, new DeployExecutor(), log)::create,
+                shared,
+                home);
         log.listen(apps::onEvent);
         watcher = new Watcher(home, settings, apps);
         drops = new DropCommands(apps, watcher, new DropFolder(home));
         releases = new ReleaseCommands(apps, drops);
-    }
-
-    /** The keys of conf/berth.properties. Any other is refused. */
-    public static List<Setting<?>> serverSettings(List<Feature> features) {
-        List<Setting<?>> all = new ArrayList<>(List.of(Verdicts.VERDICT_TIME));
-        List.of(
-                        WebServer.SETTINGS,
-                        WatchSettings.SERVER,
-                        SnapshotSettings.SERVER,
-                        EngineSettings.SERVER,
-                        DeploySettings.SERVER)
-                .forEach(all::addAll);
-        features.forEach(feature -> all.addAll(feature.serverSettings()));
-        return all;
-    }
-
-    /** The same for an app's settings file. */
-    public static List<Setting<?>> appSettings(List<Feature> features) {
-        List<Setting<?>> all = new ArrayList<>();
-        List.of(DeploySettings.APP, WatchSettings.APP, EngineSettings.APP).forEach(all::addAll);
-        features.forEach(feature -> all.addAll(feature.appSettings()));
-        return all;
     }
 
     public static LeakDetector leakDetector(List<Feature> features, Settings settings) {
@@ -223,6 +208,15 @@ public final class Container implements AutoCloseable {
     /** Serves a copy of a WAR or directory, and only then makes it the app's drop. */
     public Deployed deploy(String app, Upload upload) throws Refusal {
         return drops.deploy(app, upload);
+    }
+
+    /**
+     * Has the caller change the app's directory in deploy/, and takes that at once, without the watcher's wait.
+     *
+     * @param inPlace whether the serving generation is to get the files, whatever they are, in place of a new one
+     */
+    public void editDrop(String app, boolean inPlace, IORunnable edit) throws Refusal {
+        drops.edit(app, inPlace ? Command.SHOW_DROP : Command.SERVE_DROP, edit);
     }
 
     /** Sets the drop aside, and returns once the app has stopped. */

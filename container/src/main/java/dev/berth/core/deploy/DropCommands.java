@@ -10,11 +10,13 @@ import dev.berth.core.watch.Drop;
 import dev.berth.core.watch.DropFolder;
 import dev.berth.core.watch.Watcher;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.apache.commons.io.function.IORunnable;
 
 /** The commands that change deploy/. They pause the watcher, so that each change is acted on once. */
 final class DropCommands {
@@ -102,6 +104,26 @@ final class DropCommands {
         long touched = drop.map(Drop::touched).orElse(0L);
         Version serving = app.state().serving();
         app.update(state -> state.withDrop(report).withServing(serving == null ? null : serving.withTouched(touched)));
+    }
+
+    void edit(String name, Command command, IORunnable edit) throws Refusal {
+        DropFolder.checkName(name);
+        App app = apps.named(name);
+        app.queue.call(() -> {
+            Optional<Drop> drop;
+            watcher.pause(name);
+            try {
+                edit.run();
+            } catch (IOException | UncheckedIOException e) {
+                throw SnapshotStore.failure("The files of " + name, e);
+            } finally {
+                drop = watcher.resume(name);
+            }
+            DropReport report = DropReport.complete(drop.orElseThrow());
+            app.takePath();
+            app.update(state -> state.withDrop(report));
+            app.run(new Task(command, Cause.DROP));
+        });
     }
 
     void undeploy(App app) throws Refusal {

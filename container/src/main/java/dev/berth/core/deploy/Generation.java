@@ -53,6 +53,7 @@ final class Generation {
     Generation(
             int number,
             Version version,
+            Settings settings,
             Root root,
             AppLoader loader,
             TrackedLoader tracked,
@@ -63,7 +64,7 @@ final class Generation {
             UndoStack undo,
             ReportedClaims claims) {
         this.number = number;
-        this.settings = version.settings();
+        this.settings = settings;
         this.snapshotId = version.snapshot().id();
         this.root = root;
         this.loader = loader;
@@ -74,6 +75,7 @@ final class Generation {
         this.web = web;
         this.undo = undo;
         this.claims = claims;
+        this.preloaded = loader.classCount() > 0;
         Handler handler = webApp.context();
         for (Hooks each : hooks) {
             handler = each.wrap(handler);
@@ -90,10 +92,10 @@ final class Generation {
 
     /** Does as much of the start as runs none of the app's code, while another generation still serves. */
     void checkAndPreload(List<String> classNames) throws Refusal {
-        preloaded = !classNames.isEmpty();
+        preloaded |= !classNames.isEmpty();
         TimedCall.Work work = () -> {
             webApp.check(root.staged());
-            loader.preload(classNames);
+            classNames.forEach(loader::preload);
         };
         new TimedCall(name(), "start", work).run(settings.get(DeploySettings.START_TIME));
     }

@@ -11,7 +11,6 @@ import dev.berth.core.loading.AppLoader;
 import dev.berth.core.loading.SharedLoader;
 import dev.berth.core.routing.Route;
 import dev.berth.core.routing.WebServer;
-import dev.berth.core.snapshot.AppLayout;
 import dev.berth.core.snapshot.Root;
 import dev.berth.core.snapshot.SnapshotStore;
 import dev.berth.core.verdict.TrackedLoader;
@@ -24,7 +23,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 
 /** Prepares generations, and notes at each step how to undo it. Read from the bottom up, that is how one retires. */
 record GenerationFactory(
@@ -33,6 +31,7 @@ record GenerationFactory(
         SnapshotStore store,
         Root.Factory roots,
         SharedLoaders sharedLoaders,
+        AppLoaders loaders,
         Engine engine,
         WebServer web,
         Verdicts verdicts) {
@@ -72,13 +71,8 @@ record GenerationFactory(
         undo.push(root::close);
 
         Map<Path, String> jars = version.snapshot().jarsIn(root.dir());
-        List<Path> classPath = new ArrayList<>(List.of(root.dir().resolve(AppLayout.CLASSES)));
-        classPath.addAll(jars.keySet());
         Path stagedRoot = root.staged();
-        UnaryOperator<Path> staged = path ->
-                path.startsWith(root.dir()) ? stagedRoot.resolve(root.dir().relativize(path)) : path;
-        AppLoader loader =
-                new AppLoader(name, classPath, jars, staged, shared, settings.get(DeploySettings.PARENT_FIRST), server);
+        AppLoader loader = loaders.open(app, name, version, root, shared);
         TrackedLoader tracked = verdicts.track(app, number, loader, loader::classCount);
         undo.push(() -> verdicts.retire(tracked));
         undo.push(onStopped::run);
@@ -125,8 +119,8 @@ record GenerationFactory(
             hooks.add(attached);
         }
 
-        Generation generation =
-                new Generation(number, version, root, loader, tracked, webApp, hooks, route, web, undo, claims);
+        Generation generation = new Generation(
+                number, version, settings, root, loader, tracked, webApp, hooks, route, web, undo, claims);
         undo.push(() -> generation.drain(server.get(DeploySettings.DRAIN_TIME), server.get(DeploySettings.STOP_TIME)));
         return generation;
     }

@@ -118,10 +118,32 @@ final class Generations {
         }
     }
 
+    /** Call this after a redeploy, since another is then likely to follow, in the same order. */
+    void prepareNextLoader(Version previous, Version version, boolean overlap) {
+        Generation now = Objects.requireNonNull(serving);
+        factory.loaders()
+                .prepare(
+                        app,
+                        nextName(),
+                        previous,
+                        version,
+                        now.loader.shared(),
+                        overlap,
+                        this::classesInUse,
+                        retired());
+    }
+
+    /** Empty where none serves. */
+    List<String> classesInUse() {
+        Generation now = serving;
+        return now == null ? List.of() : now.loader.classesInUse();
+    }
+
     /** The same as {@link #retireServing}, for an app that is stopped or undeployed. */
     void endService(Cause cause) {
         journal.ended(cause);
         log.ended(app, cause, serving);
+        factory.loaders().forget(app);
         retireServing();
     }
 
@@ -129,6 +151,7 @@ final class Generations {
     void retireServing() {
         Generation old = serving;
         serving = null;
+        factory.loaders().discard(app);
         if (old != null) {
             retire(old.number, old.undo);
         }

@@ -68,6 +68,8 @@ final class Policy {
             case ARRIVAL_OVERDUE -> drop.status() == DropReport.Status.ARRIVING && !serves ? FALL_BACKS : List.of();
             case CLASHED -> serves ? List.of(new Serve(SERVING, ALWAYS)) : List.of();
             case DEPLOY -> orLastGood(state, new Serve(UPLOAD, ALWAYS));
+            case SERVE_DROP -> List.of(new Serve(DROP, ALWAYS));
+            case SHOW_DROP -> List.of(new Serve(DROP, Step.When.IN_PLACE));
             case RELOAD -> serves ? List.of(new Serve(SERVING, ALWAYS)) : bringUp(app, state);
             case START -> serves ? List.of() : bringUp(app, state);
             case ROLLBACK -> rollBack(app);
@@ -84,7 +86,8 @@ final class Policy {
                         : List.of();
             case DEPLOY -> List.of(new Serve(UPLOAD, ALWAYS));
             case ROLLBACK -> rollBack(app);
-            case RELOAD -> List.of(refuse(app + " is stopped.", "berth start puts it back into service."));
+            case RELOAD, SERVE_DROP, SHOW_DROP ->
+                List.of(refuse(app + " is stopped.", "berth start puts it back into service."));
             case ENVIRONMENT_CHANGED, ARRIVAL_OVERDUE, CLASHED, STOP, START -> List.of();
         };
     }
@@ -120,7 +123,7 @@ final class Policy {
         return switch (version.snapshot().since(serving.snapshot())) {
             case NONE -> Effect.NOTHING;
             case PAGES -> state.drop().status() == DropReport.Status.DIRECTORY ? Effect.SHOW_PAGES : Effect.REPLACE;
-            case CODE -> Effect.REPLACE;
+            case CODE -> step.when() == Step.When.IN_PLACE ? Effect.SHOW_PAGES : Effect.REPLACE;
         };
     }
 

@@ -6,11 +6,9 @@ import dev.berth.core.config.Settings;
 import dev.berth.core.config.Words;
 import dev.berth.core.history.Attempt;
 import dev.berth.core.history.Cause;
-import dev.berth.core.loading.AppLoader;
 import dev.berth.core.loading.SharedLoader;
 import dev.berth.core.verdict.Verdicts;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -60,6 +58,7 @@ final class Redeployer {
                 announce("beside %s", isSetTo("false", next) ? "stop-first is false" : "that claims nothing");
                 awaitUnloadingIfNeeded();
                 generations.startAndSwitch(next, true, order, superseded, prepared -> {});
+                prepareNextLoader(previous, next, true);
                 return;
             } catch (FailedStart failed) {
                 if (failed.clash == null || failed.isCancelled()) {
@@ -76,6 +75,7 @@ final class Redeployer {
         SharedLoader kept = sharedLoaders.acquire((previous == null ? next : previous).sharedLoader());
         try {
             startAlone(next, superseded);
+            prepareNextLoader(previous, next, false);
         } catch (Refusal refusal) {
             if (previous != null && generations.servingName() == null && !generations.shutdown.isDone()) {
                 startAgain(previous);
@@ -83,6 +83,12 @@ final class Redeployer {
             throw refusal;
         } finally {
             sharedLoaders.release(kept);
+        }
+    }
+
+    private void prepareNextLoader(@Nullable Version previous, Version serving, boolean overlap) {
+        if (previous != null) {
+            generations.prepareNextLoader(previous, serving, overlap);
         }
     }
 
@@ -138,18 +144,12 @@ final class Redeployer {
 
     private void stopServing(Generation prepared, Version version, BooleanSupplier superseded) throws Refusal {
         if (generations.servingName() != null) {
-            prepared.checkAndPreload(classesInUse());
+            prepared.checkAndPreload(generations.classesInUse());
             windDown(version, superseded);
             generations.retireServing();
         }
         generations.retired().join();
         awaitUnloadingIfNeeded();
-    }
-
-    /** A transformer must see each class as it is defined, so an app that adds one gets none preloaded. */
-    private List<String> classesInUse() {
-        AppLoader loader = Objects.requireNonNull(generations.serving()).loader;
-        return loader.hasTransformer() ? List.of() : loader.classNames();
     }
 
     private void windDown(Version next, BooleanSupplier superseded) throws Refusal {

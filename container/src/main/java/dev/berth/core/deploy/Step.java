@@ -42,6 +42,8 @@ sealed interface Step {
         /** Only if it differs from what serves. */
         IF_CHANGED,
         /** Only if it differs from what serves, and also from what was last refused. */
-        IF_UNTRIED
+        IF_UNTRIED,
+        /** Only if it differs from what serves, and then without a new generation. */
+        IN_PLACE
     }
 }

@@ -17,8 +17,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.jar.Attributes;
@@ -34,22 +32,22 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
     }
 
     volatile ClassPath own;
-    private final List<Path> paths;
+    private volatile List<Path> paths = List.of();
     private final boolean logsClasses;
     private final AtomicInteger classCount = new AtomicInteger();
-    private final Queue<String> classNames = new ConcurrentLinkedQueue<>();
     private final List<ClassFileTransformer> transformers = new CopyOnWriteArrayList<>();
 
-    BerthLoader(String name, List<Path> paths, ClassPath own, ClassLoader parent, Settings server) {
-        super(
-                name,
-                paths.stream()
-                        .map(path -> ClassSource.url(path, own.locationOf(path)))
-                        .toArray(URL[]::new),
-                parent);
-        this.paths = List.copyOf(paths);
+    /** It has no URLs until {@link #setClassPath}. */
+    BerthLoader(String name, ClassPath own, ClassLoader parent, Settings server) {
+        super(name, new URL[0], parent);
         this.own = own;
         this.logsClasses = server.get(LOG_CLASSES);
+    }
+
+    /** Is called once. */
+    final void setClassPath(List<Path> entries) {
+        paths = List.copyOf(entries);
+        entries.forEach(path -> addURL(ClassSource.url(path, own.locationOf(path))));
     }
 
     /** The loaders whose own files are searched, in order. */
@@ -69,10 +67,8 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
         return own.locationOf(entry);
     }
 
-    /** The classes that this loader has defined from its class path, in that order. */
-    public List<String> classNames() {
-        return List.copyOf(classNames);
-    }
+    /** Is called for each class that this loader has defined from its class path. */
+    void defined(Class<?> type) {}
 
     public boolean hasTransformer() {
         return !transformers.isEmpty();
@@ -218,7 +214,7 @@ public abstract sealed class BerthLoader extends URLClassLoader permits AppLoade
         }
         Class<?> type = defineClass(name, bytes, 0, bytes.length, new CodeSource(source.url, file.signers()));
         classCount.incrementAndGet();
-        classNames.add(type.getName());
+        defined(type);
         if (logsClasses) {
             Log.info(getName() + " loaded " + name + " from " + source.path);
         }

@@ -9,9 +9,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +51,23 @@ final class ClassPath implements Closeable {
             }
         }
         return null;
+    }
+
+    /** Whether it has all sources of the other, unchanged and in their order, and the rest have no class that is taken. */
+    boolean onlyAddsTo(ClassPath other, Predicate<String> isTaken) throws IOException {
+        Iterator<ClassSource> expected = other.sources.values().iterator();
+        for (ClassSource source : sources.values()) {
+            boolean fits = other.sources.containsKey(source.path)
+                    ? source.isSameAs(expected.next())
+                    : source.classFiles().stream()
+                            .map(file ->
+                                    file.substring(0, file.lastIndexOf('.')).replace('/', '.'))
+                            .noneMatch(isTaken);
+            if (!fits) {
+                return false;
+            }
+        }
+        return !expected.hasNext();
     }
 
     @Override

@@ -63,7 +63,7 @@ public final class ClassScan {
     }
 
     /** An estimate of the heap that this takes. */
-    long bytes() {
+    public long bytes() {
         return 200L * (classes.size() + bySupertype.size() + byAnnotation.size());
     }
 

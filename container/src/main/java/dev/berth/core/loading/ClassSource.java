@@ -71,6 +71,10 @@ final class ClassSource implements Closeable {
         return known == null ? inflate(name, key) : new ClassFile(this, known, null);
     }
 
+    boolean isSameAs(ClassSource other) {
+        return path.equals(other.path) && digest != null && digest.equals(other.digest);
+    }
+
     /** Every class file, as this Java version sees a multi-release jar. */
     List<String> classFiles() throws IOException {
         if (!isJar && !Files.isDirectory(content)) {

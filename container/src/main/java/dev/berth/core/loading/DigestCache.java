@@ -40,11 +40,11 @@ public final class DigestCache<V> {
         return value;
     }
 
-    synchronized @Nullable V find(String digest) {
+    public synchronized @Nullable V find(String digest) {
         return values.get(digest);
     }
 
-    synchronized void put(String digest, V value) {
+    public synchronized void put(String digest, V value) {
         if (weight(digest, value) > limit || values.putIfAbsent(digest, value) != null) {
             return;
         }

@@ -17,10 +17,10 @@ public final class SharedLoader extends BerthLoader {
     public SharedLoader(String name, List<Path> jars, Settings server) {
         super(
                 name,
-                jars,
                 new ClassPath(jars, Map.of(), UnaryOperator.identity()),
                 SharedLoader.class.getClassLoader(),
                 server);
+        setClassPath(jars);
     }
 
     @Override

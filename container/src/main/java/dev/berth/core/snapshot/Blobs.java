@@ -3,6 +3,7 @@ package dev.berth.core.snapshot;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.berth.core.config.Sha256;
+import dev.berth.core.watch.FileStamp;
 import dev.berth.core.watch.Folders;
 import dev.berth.core.watch.Listing;
 import java.io.ByteArrayInputStream;
@@ -28,6 +29,9 @@ public final class Blobs {
     private final Path folder;
     private final Set<String> verified = new HashSet<>();
     private final Map<String, String> derived = new HashMap<>();
+
+    /** The digests of the files of the latest directory, by which an edit costs only the files that it has changed. */
+    Map<FileStamp, String> byStamp = Map.of();
 
     Blobs(Path folder) {
         this.folder = folder;

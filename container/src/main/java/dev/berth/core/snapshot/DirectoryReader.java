@@ -5,6 +5,7 @@ import dev.berth.core.watch.FileStamp;
 import dev.berth.core.watch.Listing;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -18,6 +19,7 @@ record DirectoryReader(Path drop, String name, boolean followLinks, DropLimits l
     public NavigableMap<String, String> files(Blobs blobs, List<String> notes) throws IOException, Refusal {
         // A link that moves meanwhile must not mix two releases.
         Path real = drop.toRealPath();
+        long listedAt = System.currentTimeMillis();
         Listing listing = Listing.of(real, followLinks);
         if (listing.problem().isPresent()) {
             throw new Refusal(listing.problem().get());
@@ -32,11 +34,21 @@ record DirectoryReader(Path drop, String name, boolean followLinks, DropLimits l
         notes.addAll(listing.notes());
         checkNoAppInside(entries.keySet(), notes);
         NavigableMap<String, String> files = new TreeMap<>();
-        for (String path : entries.keySet()) {
-            if (!path.isEmpty()) {
-                files.put(path, AppLayout.isFolder(path) ? Snapshot.FOLDER : blobs.put(real.resolve(path)));
+        Map<FileStamp, String> byStamp = new HashMap<>();
+        for (Map.Entry<String, FileStamp> entry : entries.entrySet()) {
+            FileStamp stamp = entry.getValue();
+            if (stamp.isFile()) {
+                String known = blobs.byStamp.get(stamp);
+                String digest = known != null && blobs.has(known) ? known : blobs.put(real.resolve(entry.getKey()));
+                files.put(entry.getKey(), digest);
+                if (stamp.isSettledBy(listedAt)) {
+                    byStamp.put(stamp, digest);
+                }
+            } else if (!entry.getKey().isEmpty()) {
+                files.put(entry.getKey(), Snapshot.FOLDER);
             }
         }
+        blobs.byStamp = byStamp;
         return files;
     }
 

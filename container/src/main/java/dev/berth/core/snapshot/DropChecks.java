@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
@@ -24,21 +25,33 @@ final class DropChecks {
     /** What is wrong with each jar, by its digest; empty for a whole one. */
     private final DigestCache<String> jarErrors = new DigestCache<>(1, String::length);
 
+    /** By the digest of all of an app's own classes, so that an edit of a page does not read them again. */
+    private final DigestCache<ClassScan> classScans = new DigestCache<>(2, ClassScan::bytes);
+
     /** Returns the scan of WEB-INF/classes, which the check has to read anyway. */
     ClassScan check(String drop, NavigableMap<String, String> files, Blobs blobs) throws IOException, Refusal {
         if (!files.containsKey("WEB-INF/")) {
             checkIsWebApp(drop, files);
         }
-        ClassScan ownClasses = new ClassScan();
+        NavigableMap<String, String> classes = new TreeMap<>();
         for (Map.Entry<String, String> file : files.entrySet()) {
-            Path content = blobs.path(file.getValue());
             if (AppLayout.isLibrary(file.getKey())) {
-                requireNoError(file.getKey(), jarErrors.get(file.getValue(), () -> errorIn(content)));
+                requireNoError(
+                        file.getKey(), jarErrors.get(file.getValue(), () -> errorIn(blobs.path(file.getValue()))));
             } else if (AppLayout.isOwnClass(file.getKey())) {
-                checkClass(file.getKey(), content, ownClasses);
+                classes.put(file.getKey(), file.getValue());
             }
         }
-        return ownClasses;
+        String digest = AppSnapshots.idOf(classes);
+        ClassScan scan = classScans.find(digest);
+        if (scan == null) {
+            scan = new ClassScan();
+            for (Map.Entry<String, String> file : classes.entrySet()) {
+                checkClass(file.getKey(), blobs.path(file.getValue()), scan);
+            }
+            classScans.put(digest, scan);
+        }
+        return scan;
     }
 
     static void checkJar(String name, Path jar) throws IOException, Refusal {

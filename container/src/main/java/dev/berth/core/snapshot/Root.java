@@ -1,7 +1,9 @@
 package dev.berth.core.snapshot;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** The folder that a generation runs in: a writable copy of its snapshot. */
 public interface Root extends AutoCloseable {
@@ -14,7 +16,19 @@ public interface Root extends AutoCloseable {
          *     folder that one of them still uses.
          */
         Root create(String app, Snapshot snapshot, boolean overlap) throws IOException;
+
+        /** Copies the snapshot ahead, so that {@link #create} has only to copy what differs. Not every factory can. */
+        default Optional<Next> prepareNext(String app, Snapshot snapshot, boolean overlap) throws IOException {
+            return Optional.empty();
+        }
     }
+
+    /**
+     * The root that an app's next generation is expected to get.
+     *
+     * @param copy deletes what was copied ahead, unless a generation has taken it
+     */
+    record Next(Path dir, Closeable copy) {}
 
     Path dir();
 

@@ -59,12 +59,27 @@ public record ShippedFiles(NavigableMap<String, Shipped> byPath) {
         for (Map.Entry<String, Shipped> file : byPath.entrySet()) {
             Path target = folder.resolve(file.getKey());
             if (AppLayout.isFolder(file.getKey())) {
-                Files.createDirectory(target);
+                if (!present.byPath.containsKey(file.getKey()) || !Files.isDirectory(target)) {
+                    Files.createDirectory(target);
+                }
             } else if (differs(file.getKey(), present)) {
                 Files.copy(snapshot.blob(file.getValue().digest()), target);
                 Files.setLastModifiedTime(target, FileTime.from(file.getValue().seconds(), SECONDS));
             }
         }
+    }
+
+    /** Turns a folder that was filled with other files into one with all of these. It copies only those that differ. */
+    public void restage(Snapshot snapshot, Path folder, ShippedFiles present) throws IOException {
+        NavigableMap<String, Shipped> same = new TreeMap<>();
+        for (Map.Entry<String, Shipped> file : present.byPath.descendingMap().entrySet()) {
+            if (file.getValue().equals(byPath.get(file.getKey()))) {
+                same.put(file.getKey(), file.getValue());
+            } else {
+                Files.delete(folder.resolve(file.getKey()));
+            }
+        }
+        stage(snapshot, folder, new ShippedFiles(same));
     }
 
     /**

@@ -7,4 +7,13 @@ import java.util.List;
  *
  * @param state "starting", "serving" or "draining", or the verdict once it is retired
  */
-public record LoaderNode(String name, String state, int classes, List<String> classPath, List<LoaderNode> children) {}
+public record LoaderNode(String name, String state, int classes, List<String> classPath, List<LoaderNode> children) {
+    public boolean isDraining() {
+        return state.equalsIgnoreCase(TrackedLoader.State.DRAINING.name());
+    }
+
+    /** Whether it no longer serves, and has no verdict yet. */
+    public boolean isLeaving() {
+        return isDraining() || state.equals(Verdict.PENDING.toString());
+    }
+}

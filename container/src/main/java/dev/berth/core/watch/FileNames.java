@@ -35,7 +35,7 @@ public final class FileNames {
     }
 
     /** The same inside a directory drop, where an app may well read a hidden file of its own, such as .env. */
-    static boolean isIgnoredInside(String folder, String name) {
+    public static boolean isIgnoredInside(String folder, String name) {
         if (name.startsWith(".") && !name.equals(".well-known")) {
             boolean toolMade = name.startsWith(".#") || name.startsWith(".nfs");
             if (toolMade || !isPrivate(folder) || folder.equals("WEB-INF/lib/") || name.endsWith(".class")) {

@@ -37,6 +37,11 @@ public record FileStamp(int mode, long size, long mtime, long ctime, long device
         return (mode & TYPE) == 0xA000;
     }
 
+    /** Whether any write after that time would show in the stamp. Some file systems keep only every other second. */
+    public boolean isSettledBy(long millis) {
+        return millis - NANOSECONDS.toMillis(ctime) > (ctime % 1_000_000_000 == 0 ? 2000 : 50);
+    }
+
     /** The same for as long as this is the same file, whatever happens inside it. */
     FileStamp identity() {
         return new FileStamp(mode & TYPE, 0, 0, 0, device, inode);

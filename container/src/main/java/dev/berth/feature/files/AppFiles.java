@@ -8,6 +8,7 @@ import dev.berth.core.snapshot.ShippedFiles;
 import dev.berth.core.snapshot.Snapshot;
 import dev.berth.core.watch.FileStamp;
 import dev.berth.core.watch.Folders;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +27,8 @@ final class AppFiles {
     private final Path folder;
     private final RootFolders roots;
     private final List<GenerationRoot> open = new ArrayList<>();
-    private ShippedFiles latest = ShippedFiles.NONE;
+    private final SpareCopy spare = new SpareCopy();
+    private volatile ShippedFiles latest = ShippedFiles.NONE;
     private boolean needsRecovery = true;
 
     AppFiles(String app, Path folder) {
@@ -51,11 +53,10 @@ final class AppFiles {
         boolean mainIsInUse = isInUse(roots.main());
         // The version that served last is being brought back, after its successor was refused.
         boolean isBroughtBack = !mainIsInUse && shipped.byPath().equals(latest.byPath());
-        GenerationRoot root =
-                new GenerationRoot(mainIsInUse && overlap ? roots.unused() : roots.main(), shipped, isBroughtBack);
+        GenerationRoot root = new GenerationRoot(nextRoot(overlap), shipped, isBroughtBack);
         open.add(root);
         try {
-            shipped.stage(snapshot, root.staged, ShippedFiles.NONE);
+            spare.stage(snapshot, shipped, root.staged);
             if (overlap || !mainIsInUse) {
                 root.install();
             }
@@ -66,6 +67,15 @@ final class AppFiles {
         }
     }
 
+    Root.Next prepareNext(Snapshot snapshot, boolean overlap) throws IOException {
+        Closeable copy = spare.make(snapshot, ShippedFiles.of(snapshot, latest), roots.temporary());
+        return new Root.Next(nextRoot(overlap).dir, copy);
+    }
+
+    private synchronized RootFolder nextRoot(boolean overlap) {
+        return overlap && isInUse(roots.main()) ? roots.unused() : roots.main();
+    }
+
     /** One file or folder of the app's own, in any of its roots. */
     synchronized Optional<Path> anyOwnFile() throws IOException {
         List<RootFolder> all = Stream.concat(
@@ -73,12 +83,7 @@ final class AppFiles {
                 .distinct()
                 .toList();
         for (RootFolder root : all) {
-            FileTree tree = root.tree();
-            FileTree displaced = FileTree.EMPTY.refresh(root.beside("displaced"));
-            Optional<Path> own = Stream.of(root.ownFiles(tree), root.ownFolders(tree), displaced.files())
-                    .map(Stream::findAny)
-                    .flatMap(Optional::stream)
-                    .findFirst();
+            Optional<Path> own = root.anyOwnFile();
             if (own.isPresent()) {
                 return own;
             }

@@ -9,6 +9,7 @@ import dev.berth.core.extension.Hooks;
 import dev.berth.core.extension.NewGeneration;
 import dev.berth.core.routing.WebServer;
 import dev.berth.core.snapshot.Root;
+import dev.berth.core.snapshot.Snapshot;
 import dev.berth.core.watch.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Keeps each app's root under {@code data/}, so that the files which it writes there last, and keep their paths. */
-public final class FilesFeature implements Feature {
+public final class FilesFeature implements Feature, Root.Factory {
     private final Map<String, AppFiles> apps = new ConcurrentHashMap<>();
     private Home home;
 
@@ -40,7 +41,17 @@ public final class FilesFeature implements Feature {
 
     @Override
     public Optional<Root.Factory> roots() {
-        return Optional.of((app, snapshot, overlap) -> filesOf(app).create(snapshot, overlap));
+        return Optional.of(this);
+    }
+
+    @Override
+    public Root create(String app, Snapshot snapshot, boolean overlap) throws IOException {
+        return filesOf(app).create(snapshot, overlap);
+    }
+
+    @Override
+    public Optional<Root.Next> prepareNext(String app, Snapshot snapshot, boolean overlap) throws IOException {
+        return Optional.of(filesOf(app).prepareNext(snapshot, overlap));
     }
 
     @Override

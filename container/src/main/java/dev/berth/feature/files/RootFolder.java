@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -73,6 +74,16 @@ final class RootFolder {
 
     Stream<Path> ownFolders(FileTree tree) {
         return tree.folders().keySet().stream().filter(path -> !shipped.hasFolder(path));
+    }
+
+    /** One file or folder of the app's own, which a shipped file may have displaced. */
+    Optional<Path> anyOwnFile() throws IOException {
+        FileTree tree = tree();
+        FileTree displaced = FileTree.EMPTY.refresh(beside("displaced"));
+        return Stream.of(ownFiles(tree), ownFolders(tree), displaced.files())
+                .map(Stream::findAny)
+                .flatMap(Optional::stream)
+                .findFirst();
     }
 
     /** Records the shipped files of a folder that is about to be renamed to this root. */

@@ -111,7 +111,7 @@ record Actions(Container container, Path uploads, long uploadLimit) {
     Outcome patch(String app, AdminRequest call) throws Refusal, IOException {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         call.copyBody(body, PATCH_LIMIT, "Deploy a new version instead.");
-        Patch patch = new Patch(app, body.toByteArray());
+        Patch patch = Patch.ofJson(app, body.toByteArray());
         container.patch(app, patch::applyTo);
         return patch.outcome();
     }

@@ -2,7 +2,6 @@ package dev.berth.tool.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 import dev.berth.core.config.Agent;
 import dev.berth.core.config.AppName;
@@ -19,6 +18,7 @@ import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -32,7 +32,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /** New method bodies for classes of a serving generation. The JVM applies all of them or none. */
-final class Patch {
+public final class Patch {
     private static final String REDEPLOY_ADVICE = "Nothing was patched. Deploy a new version instead.";
 
     private final String app;
@@ -40,24 +40,33 @@ final class Patch {
     private final List<String> notes = new ArrayList<>();
     private String generation = "";
 
-    Patch(String app, byte[] json) throws Refusal {
+    /** @param files the bytes of each class, by the name of its file */
+    public Patch(String app, Map<String, byte[]> files) throws Refusal {
         this.app = app;
-        try {
-            for (Map.Entry<String, JsonElement> file : JsonParser.parseString(new String(json, UTF_8))
-                    .getAsJsonObject()
-                    .entrySet()) {
-                add(file.getKey(), Base64.getDecoder().decode(file.getValue().getAsString()));
-            }
-        } catch (RuntimeException malformed) {
-            throw new Rejection(400, "The body must be a JSON object of class files in Base64.", "");
-        }
-        if (classes.isEmpty()) {
-            throw new Rejection(400, "The patch has no class.", "");
+        for (Map.Entry<String, byte[]> file : files.entrySet()) {
+            add(file.getKey(), file.getValue());
         }
     }
 
+    static Patch ofJson(String app, byte[] json) throws Refusal {
+        Map<String, byte[]> files = new LinkedHashMap<>();
+        try {
+            JsonParser.parseString(new String(json, UTF_8))
+                    .getAsJsonObject()
+                    .asMap()
+                    .forEach((name, content) ->
+                            files.put(name, Base64.getDecoder().decode(content.getAsString())));
+        } catch (RuntimeException malformed) {
+            throw new Rejection(400, "The body must be a JSON object of class files in Base64.", "");
+        }
+        if (files.isEmpty()) {
+            throw new Rejection(400, "The patch has no class.", "");
+        }
+        return new Patch(app, files);
+    }
+
     /** Returns the names of the patched classes. */
-    List<String> applyTo(AppLoader loader) throws Refusal {
+    public List<String> applyTo(AppLoader loader) throws Refusal {
         generation = loader.getName();
         try {
             List<ClassDefinition> definitions = new ArrayList<>();

@@ -28,7 +28,7 @@ public final class Reports {
             List<RetiredLoader> retired,
             List<AppError> errors) {}
 
-    public record Leaks(List<RetiredLoader> leaks) {}
+    public record Leaks(List<RetiredLoader> leaks, List<String> pending) {}
 
     public record Which(
             String app,

@@ -8,6 +8,8 @@ import dev.berth.core.deploy.Trouble;
 import dev.berth.core.loading.Conflict;
 import dev.berth.core.loading.Origin;
 import dev.berth.core.loading.Origin.Copy;
+import dev.berth.core.verdict.LoaderNode;
+import dev.berth.core.verdict.RetiredLoader;
 import dev.berth.core.verdict.Verdict;
 import dev.berth.core.watch.DropFolder;
 import dev.berth.tool.admin.Reports.Conflicts;
@@ -15,6 +17,7 @@ import dev.berth.tool.admin.Reports.Leaks;
 import dev.berth.tool.admin.Reports.Status;
 import dev.berth.tool.admin.Reports.Which;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Turns the container's state into reports. */
 record Views(Container container, Home home, long uploadLimit) {
@@ -49,10 +52,17 @@ record Views(Container container, Home home, long uploadLimit) {
         return new Reports.Name(app, AppName.path(app));
     }
 
+    /** The pending loaders are read first, so that one which gets its verdict meanwhile is not missed. */
     Leaks leaks() {
-        return new Leaks(container.retired().stream()
+        List<String> pending = container.loaders().stream()
+                .flatMap(shared -> Stream.concat(Stream.of(shared), shared.children().stream()))
+                .filter(LoaderNode::isLeaving)
+                .map(LoaderNode::name)
+                .toList();
+        List<RetiredLoader> retained = container.retired().stream()
                 .filter(each -> each.verdict() == Verdict.RETAINED)
-                .toList());
+                .toList();
+        return new Leaks(retained, pending);
     }
 
     Which which(String app, String name) throws Refusal {

@@ -8,6 +8,7 @@ import dev.berth.core.config.Settings;
 import dev.berth.core.config.SettingsFile;
 import dev.berth.core.config.Words;
 import dev.berth.core.deploy.Container;
+import dev.berth.core.deploy.KnownSettings;
 import dev.berth.core.deploy.Upload;
 import dev.berth.core.extension.Feature;
 import dev.berth.core.verdict.RetiredLoader;
@@ -36,6 +37,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
 import org.eclipse.jetty.util.URIUtil;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
@@ -73,10 +75,24 @@ final class CheckCommand implements Callable<Integer> {
 
     private final List<Feature> features = Features.all();
 
-    /** The result of one GET. The status is 0 if no complete response arrived. */
-    private record RequestResult(String path, int status) {
-        boolean failed() {
-            return status == 0 || status >= 500;
+    /**
+     * The result of one GET. The status is 0 if no complete response arrived.
+     *
+     * @param location where a redirect leads
+     */
+    private record RequestResult(
+            String path, int status, @Nullable String location) {
+        /** Many apps have nothing at /, so a 4xx counts only for a path that was asked for. */
+        boolean failed(boolean wasAskedFor) {
+            return status == 0 || status >= (wasAskedFor ? 400 : 500);
+        }
+
+        String describe() {
+            String line = "GET " + path + ": " + (status == 0 ? "no whole answer" : status);
+            if (location != null) {
+                return line + ", only a redirect to " + Words.plain(location) + ", which was not followed";
+            }
+            return status / 100 == 4 ? line + ", so little or none of the app's code ran" : line;
         }
     }
 
@@ -99,6 +115,9 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() throws Refusal, IOException, InterruptedException {
         if (!Files.exists(source)) {
             throw new Refusal(source + " does not exist.", "Name a WAR or a directory.");
+        }
+        if (Files.exists(source.resolve("pom.xml")) && !Files.exists(source.resolve("WEB-INF"))) {
+            throw new Refusal(source + " is a Maven project.", "Build it, and name the WAR in its target/.");
         }
         // Standard output is for the report alone, so whatever the app prints goes to standard error.
         PrintStream out = System.out;
@@ -128,19 +147,17 @@ final class CheckCommand implements Callable<Integer> {
                 .build();
         String base = container.uri() + URIUtil.encodePath(AppName.path(app()).substring(1));
         for (URI path : paths.isEmpty() ? List.of(URI.create("/")) : paths) {
-            results.add(new RequestResult(
-                    path.toString(), get(client, URI.create(base.replaceFirst("/$", "") + path))));
+            results.add(get(client, base.replaceFirst("/$", ""), path));
         }
         LeakReport report = new LeakReport(undeployAndAwaitVerdict(container));
-        boolean cured = !report.retired().cures().isEmpty();
-        boolean passed = report.unloaded() && results.stream().noneMatch(RequestResult::failed) && !(strict && cured);
+        String failure = failureReason(report, results);
+        boolean passed = failure == null;
         if (json) {
             report.printJson(out, new TreeMap<>(Map.of("app", app(), "passed", passed, "requests", results)));
         } else {
-            results.forEach(result -> out.println(
-                    "GET " + result.path() + ": " + (result.status() == 0 ? "no whole answer" : result.status())));
+            results.forEach(result -> out.println(result.describe()));
             report.print(out);
-            out.println(passed ? "passed" : "failed: " + failureReason(report, results));
+            out.println(passed ? "passed" : "failed: " + failure);
         }
         return passed;
     }
@@ -162,20 +179,32 @@ final class CheckCommand implements Callable<Integer> {
         return verdict.join();
     }
 
-    private static String failureReason(LeakReport report, List<RequestResult> results) {
-        if (results.stream().anyMatch(RequestResult::failed)) {
+    /** Null where the check has passed. */
+    private @Nullable String failureReason(LeakReport report, List<RequestResult> results) {
+        if (results.stream().anyMatch(result -> result.failed(!paths.isEmpty()))) {
             return "a request failed";
         }
-        return report.unloaded() ? "with --strict, an app must need no cure" : "the app does not unload";
+        if (report.retired().classes() == 0 && results.stream().allMatch(result -> result.failed(true))) {
+            return "the app loaded no class and served no page, so nothing was checked";
+        }
+        if (!report.unloaded()) {
+            return "the app does not unload";
+        }
+        return strict && !report.retired().cures().isEmpty() ? "with --strict, an app must need no cure" : null;
     }
 
-    private static int get(HttpClient client, URI uri) throws InterruptedException {
-        var response = client.sendAsync(HttpRequest.newBuilder(uri).build(), BodyHandlers.discarding());
+    private static RequestResult get(HttpClient client, String base, URI path) throws InterruptedException {
+        var response =
+                client.sendAsync(HttpRequest.newBuilder(URI.create(base + path)).build(), BodyHandlers.discarding());
         try {
-            return response.get(RESPONSE_TIMEOUT_SECONDS, TimeUnit.SECONDS).statusCode();
+            var answer = response.get(RESPONSE_TIMEOUT_SECONDS, TimeUnit.SECONDS);
+            String location = answer.statusCode() / 100 == 3
+                    ? answer.headers().firstValue("Location").orElse(null)
+                    : null;
+            return new RequestResult(path.toString(), answer.statusCode(), location);
         } catch (ExecutionException | TimeoutException e) {
             response.cancel(true);
-            return 0;
+            return new RequestResult(path.toString(), 0, null);
         }
     }
 
@@ -204,7 +233,7 @@ final class CheckCommand implements Callable<Integer> {
     /** Says which settings file and connection pools will be used, because the app may write to those databases. */
     private void printSettingsNotice(Path file) throws Refusal {
         // Called only to validate the file, so that a broken one is refused before the notice is printed.
-        var unused = Settings.ofApp(home.get(), app(), Container.appSettings(features));
+        var unused = Settings.ofApp(home.get(), app(), KnownSettings.ofApp(features));
         List<String> pools = SettingsFile.read(file).keySet().stream()
                 .map(POOL_URL::matcher)
                 .filter(Matcher::matches)
@@ -222,6 +251,6 @@ final class CheckCommand implements Callable<Integer> {
     private Settings settings(Home tempHome) throws Refusal {
         Map<String, String> flags = new HashMap<>(LeakReport.unloadingSettings(home.get()));
         flags.putAll(Map.of("port", "0", "drain-time", "5s"));
-        return Settings.ofServer(tempHome, Container.serverSettings(features), flags, Map.of());
+        return Settings.ofServer(tempHome, KnownSettings.ofServer(features), flags, Map.of());
     }
 }

@@ -29,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Commands {
     private static final List<Map.Entry<String, Class<?>>> BUILT_IN = List.of(
             entry("serve", ServeOptions.class),
+            entry("dev", DevCommand.class),
             entry("status", StatusCommand.class),
             entry("history", HistoryCommand.class),
             entry("deploy", DeployCommand.class),

@@ -5,6 +5,7 @@ import dev.berth.core.config.Home;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Settings;
 import dev.berth.core.deploy.Container;
+import dev.berth.core.deploy.KnownSettings;
 import dev.berth.core.extension.Feature;
 import dev.berth.core.verdict.RetiredLoader;
 import dev.berth.core.verdict.Verdicts;
@@ -89,10 +90,7 @@ final class RunCommand implements Callable<Integer> {
      */
     private static Settings settings(Home home, List<Feature> features) throws Refusal {
         return Settings.ofServer(
-                new Home(home.work()),
-                Container.serverSettings(features),
-                LeakReport.unloadingSettings(home),
-                Map.of());
+                new Home(home.work()), KnownSettings.ofServer(features), LeakReport.unloadingSettings(home), Map.of());
     }
 
     private List<URL> urls() throws Refusal, IOException {

@@ -9,6 +9,7 @@ import dev.berth.core.config.Setting;
 import dev.berth.core.config.Settings;
 import dev.berth.core.config.Words;
 import dev.berth.core.deploy.Container;
+import dev.berth.core.deploy.KnownSettings;
 import dev.berth.core.extension.Feature;
 import dev.berth.tool.admin.AdminServer;
 import dev.berth.tool.admin.AdminSettings;
@@ -26,7 +27,7 @@ final class ServeCommand {
 
     static int run(Home home, Map<String, String> flags) {
         List<Feature> features = Features.all();
-        List<Setting<?>> known = new ArrayList<>(Container.serverSettings(features));
+        List<Setting<?>> known = new ArrayList<>(KnownSettings.ofServer(features));
         known.addAll(AdminSettings.SERVER);
         Settings settings;
         try {

@@ -1,7 +1,9 @@
 package dev.berth.tool.cli;
 
+import dev.berth.core.config.Home;
 import dev.berth.core.config.Refusal;
 import dev.berth.tool.admin.AdminFiles;
+import dev.berth.tool.dev.DevHome;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -74,12 +76,33 @@ final class ServerOptions {
     }
 
     private ApiClient local() throws Refusal, IOException {
-        URI address = AdminFiles.runningAddress(home.get())
+        Home running = runningHome();
+        URI address = AdminFiles.runningAddress(running)
                 .orElseThrow(() -> new Refusal(
                         "No Berth is running in " + home.get().root() + ".",
                         "Start one with berth serve, or give --home or --url."));
-        Path pinned = address.getScheme().equals("https") ? AdminFiles.certificates(home.get()) : null;
-        return new ApiClient(address, AdminFiles.readToken(AdminFiles.token(home.get())), tlsSetup(pinned, true));
+        Path pinned = address.getScheme().equals("https") ? AdminFiles.certificates(running) : null;
+        return new ApiClient(address, AdminFiles.readToken(AdminFiles.token(running)), tlsSetup(pinned, true));
+    }
+
+    /** In the folder of a project, or of one of its modules, the commands reach its berth dev. */
+    private Home runningHome() throws IOException {
+        Home given = home.get();
+        if (!Files.isDirectory(given.root()) || AdminFiles.runningAddress(given).isPresent()) {
+            return given;
+        }
+        Path folder = given.root();
+        while (true) {
+            Home ofProject = DevHome.of(folder);
+            if (Files.isDirectory(ofProject.root())
+                    && AdminFiles.runningAddress(ofProject).isPresent()) {
+                return ofProject;
+            }
+            if (!Files.exists(folder.resolve("pom.xml")) || folder.getParent() == null) {
+                return given;
+            }
+            folder = folder.getParent();
+        }
     }
 
     /**

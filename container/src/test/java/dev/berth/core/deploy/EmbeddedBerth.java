@@ -29,7 +29,7 @@ final class EmbeddedBerth implements AutoCloseable {
         Home home = new Home(folder);
         Map<String, String> flags =
                 Map.of("port", "0", "quiet-time", "50ms", "undeploy-time", "50ms", "verdict-time", "2s");
-        Settings settings = Settings.ofServer(home, Container.serverSettings(List.of(features)), flags, Map.of());
+        Settings settings = Settings.ofServer(home, KnownSettings.ofServer(List.of(features)), flags, Map.of());
         container = new Container(home, settings, List.of(features));
         container.onEvent(event -> events.add(event.app() + "#" + event.generation() + " " + event.kind()));
         container.start();

@@ -58,6 +58,9 @@ class PolicyTest extends OpenStore {
             RELOAD              | STALLED   | refused    | SERVING ALWAYS
             RELOAD              | WAR       | failed     | DROP ALWAYS, LAST_GOOD IF_UNTRIED, LAST_GOOD_SETTINGS IF_UNTRIED
             RELOAD              | ARRIVING  | starts     | LAST_GOOD IF_UNTRIED, LAST_GOOD_SETTINGS IF_UNTRIED, refuse
+            SERVE_DROP          | DIRECTORY | failed     | DROP ALWAYS
+            SHOW_DROP           | DIRECTORY | serves     | DROP IN_PLACE
+            SERVE_DROP          | DIRECTORY | stopped    | refuse
             START               | WAR       | serves     | ''
             START               | STALLED   | starts     | DROP ALWAYS, LAST_GOOD IF_UNTRIED, LAST_GOOD_SETTINGS IF_UNTRIED
             STOP                | WAR       | serves     | stop

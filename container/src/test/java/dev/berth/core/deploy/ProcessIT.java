@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.e2e.Berth;
 import dev.berth.e2e.Gate;
 import dev.berth.e2e.TestApp;
+import dev.berth.junit.internal.BerthProcess.Result;
 import io.restassured.RestAssured;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,7 +94,7 @@ class ProcessIT {
         }
     }
 
-    private static void assertOneLine(Berth.Result result, String part) {
+    private static void assertOneLine(Result result, String part) {
         assertThat(result.all()).contains(part).hasLineCount(1);
         assertThat(result.exit()).isNotZero();
     }

@@ -8,7 +8,6 @@ import dev.berth.core.loading.AppLoader;
 import dev.berth.core.loading.SharedLoader;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class StartFailureTest {
@@ -39,15 +38,6 @@ class StartFailureTest {
 
     private static StartFailure failure(Throwable thrown) {
         SharedLoader shared = new SharedLoader("shared#1", List.of(), Settings.defaults());
-        return StartFailure.of(
-                thrown,
-                new AppLoader(
-                        "shop#1",
-                        List.of(Path.of("classes")),
-                        Map.of(),
-                        path -> path,
-                        shared,
-                        false,
-                        Settings.defaults()));
+        return StartFailure.of(thrown, new AppLoader("shop#1", Path.of("classes"), shared, false, Settings.defaults()));
     }
 }

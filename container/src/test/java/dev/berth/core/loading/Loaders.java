@@ -1,5 +1,7 @@
 package dev.berth.core.loading;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.berth.core.config.Settings;
 import dev.berth.e2e.TestApp;
 import java.io.IOException;
@@ -53,7 +55,9 @@ final class Loaders implements AutoCloseable {
             }
         }
         List<Path> paths = classPath.length == 0 ? List.of(folder.resolve("no-classes")) : List.of(classPath);
-        return kept(new AppLoader("shop#1", paths, digests, path -> path, shared, parentFirst, Settings.defaults()));
+        AppLoader loader = kept(new AppLoader("shop#1", paths.get(0), shared, parentFirst, Settings.defaults()));
+        assertThat(loader.open(paths, digests, path -> path)).isTrue();
+        return loader;
     }
 
     @Override

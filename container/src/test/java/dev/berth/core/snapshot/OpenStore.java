@@ -4,7 +4,7 @@ import dev.berth.core.config.Home;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Setting;
 import dev.berth.core.config.Settings;
-import dev.berth.core.deploy.Container;
+import dev.berth.core.deploy.KnownSettings;
 import dev.berth.core.extension.Feature;
 import dev.berth.core.routing.WebServer;
 import dev.berth.e2e.Berth;
@@ -60,8 +60,8 @@ public abstract class OpenStore {
     }
 
     protected Settings settings(Map<String, String> flags) throws Refusal {
-        List<Setting<?>> known = new ArrayList<>(Container.serverSettings(List.of(feature)));
-        known.addAll(Container.appSettings(List.of(feature)));
+        List<Setting<?>> known = new ArrayList<>(KnownSettings.ofServer(List.of(feature)));
+        known.addAll(KnownSettings.ofApp(List.of(feature)));
         return Settings.ofServer(new Home(home), known, flags, Map.of());
     }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.Gson;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Settings;
-import dev.berth.core.deploy.Container;
+import dev.berth.core.deploy.KnownSettings;
 import dev.berth.core.verdict.TrackedLoader;
 import dev.berth.core.verdict.Verdicts;
 import java.io.BufferedReader;
@@ -58,7 +58,7 @@ final class ForkedJvmMain {
         PrintStream answers = System.out;
         System.setOut(System.err);
         ForkedJvmMain jvm = new ForkedJvmMain(Settings.ofServer(
-                new Home(Path.of("")), Container.serverSettings(List.of(new LeaksFeature())), Map.of(), Map.of()));
+                new Home(Path.of("")), KnownSettings.ofServer(List.of(new LeaksFeature())), Map.of(), Map.of()));
         BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String line = commands.readLine(); line != null; line = commands.readLine()) {
             answers.println(jvm.obey(List.of(line.split("\t", -1))));

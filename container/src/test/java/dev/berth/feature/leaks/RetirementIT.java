@@ -3,8 +3,8 @@ package dev.berth.feature.leaks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.e2e.Berth;
-import dev.berth.e2e.Berth.Result;
 import dev.berth.e2e.TestApp;
+import dev.berth.junit.internal.BerthProcess.Result;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.e2e.Berth;
 import dev.berth.e2e.RawHttp;
 import dev.berth.e2e.TestApp;
+import dev.berth.junit.internal.BerthProcess.Result;
 import io.restassured.response.Response;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -116,7 +117,7 @@ class LoginIT {
 
     @Test
     void theCommandAddsAUserWhoCanLogInAtOnce() throws Exception {
-        Berth.Result added = berth.cliWithInput("pa:ss word\n", "user", "add", "new", "--role", "staff,other");
+        Result added = berth.cliWithInput("pa:ss word\n", "user", "add", "new", "--role", "staff,other");
 
         assertThat(added.exit()).as(added.all()).isZero();
         assertThat(basic("new:pa:ss word", UTF_8).asString()).isEqualTo("new true");

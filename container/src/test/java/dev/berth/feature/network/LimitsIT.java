@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.e2e.Berth;
 import dev.berth.e2e.TestApp;
+import dev.berth.junit.internal.BerthProcess.Result;
 import io.restassured.response.Response;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -67,7 +68,7 @@ class LimitsIT {
 
     @Test
     void aPortInUseEndsBerthWithOneLine(@TempDir Path other) throws Exception {
-        Berth.Result result = new Berth(other).cli("serve", "--port", "" + berth.port(), "--admin-port", "0");
+        Result result = new Berth(other).cli("serve", "--port", "" + berth.port(), "--admin-port", "0");
 
         assertThat(result.exit()).isEqualTo(1);
         assertThat(result.all().lines()).singleElement().asString().contains("Port " + berth.port(), "is in use");

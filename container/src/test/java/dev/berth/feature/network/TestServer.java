@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Settings;
-import dev.berth.core.deploy.Container;
+import dev.berth.core.deploy.KnownSettings;
 import dev.berth.core.routing.WebServer;
 import dev.berth.e2e.Berth;
 import jakarta.servlet.ServletException;
@@ -64,7 +64,7 @@ final class TestServer implements AutoCloseable {
             values.put(line.split("=", 2)[0], line.split("=", 2)[1]);
         }
         return Settings.ofServer(
-                new Home(home), Container.serverSettings(List.of(new NetworkFeature())), values, Map.of());
+                new Home(home), KnownSettings.ofServer(List.of(new NetworkFeature())), values, Map.of());
     }
 
     TestServer app(String name, App app) throws Exception {

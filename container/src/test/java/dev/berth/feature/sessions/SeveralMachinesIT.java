@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.e2e.Berth;
 import dev.berth.e2e.TestApp;
+import dev.berth.junit.internal.BerthProcess.Result;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -82,7 +83,7 @@ class SeveralMachinesIT {
             try (clicks) {
                 for (Berth node : List.of(left, right)) {
                     clicks.awaitMore();
-                    Berth.Result result = node.cli("deploy", war);
+                    Result result = node.cli("deploy", war);
                     assertThat(result.exit()).as(result.all()).isZero();
                     node.awaitLog("shop#1 unloaded");
                 }

@@ -8,6 +8,7 @@ import dev.berth.core.config.Refusal;
 import dev.berth.core.config.Setting;
 import dev.berth.core.config.Settings;
 import dev.berth.core.deploy.Container;
+import dev.berth.core.deploy.KnownSettings;
 import dev.berth.core.extension.Feature;
 import dev.berth.feature.network.NetworkFeature;
 import java.net.InetAddress;
@@ -47,7 +48,7 @@ class AdminServerIT {
 
     private URI open(Map<String, String> chosen) throws Refusal {
         List<Feature> features = List.of(new NetworkFeature());
-        List<Setting<?>> known = new ArrayList<>(Container.serverSettings(features));
+        List<Setting<?>> known = new ArrayList<>(KnownSettings.ofServer(features));
         known.addAll(AdminSettings.SERVER);
         Map<String, String> flags = new HashMap<>(Map.of("port", "0", "admin-port", "0"));
         flags.putAll(chosen);

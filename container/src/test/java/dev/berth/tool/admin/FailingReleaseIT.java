@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.e2e.Berth;
 import dev.berth.e2e.Load;
+import dev.berth.junit.internal.BerthProcess.Result;
 import io.restassured.path.json.JsonPath;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -176,7 +177,7 @@ class FailingReleaseIT {
         assertThat(berth.text("/watched/work")).isEqualTo("1");
 
         Files.write(war, good("3").zip());
-        Berth.Result lasted = berth.cli("deploy", war.toString(), "--watch", "200ms");
+        Result lasted = berth.cli("deploy", war.toString(), "--watch", "200ms");
         assertThat(lasted.exit()).isZero();
         assertThat(lasted.out()).contains("watched#4 serving", "had no request");
         assertThat(berth.cli("deploy", war.toString(), "--watch", "60").exit()).isEqualTo(2);

@@ -10,6 +10,7 @@ import static org.hamcrest.Matchers.containsString;
 import dev.berth.core.config.Sha256;
 import dev.berth.e2e.Berth;
 import dev.berth.e2e.Load;
+import dev.berth.junit.internal.BerthProcess.Result;
 import io.restassured.path.json.JsonPath;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -238,7 +239,7 @@ class HistoryIT {
         berth.drop("shop", good("2").onStart("throw new IllegalStateException(\"no licence\");"))
                 .awaitLog("shop#2 refused");
 
-        Berth.Result reload = berth.cli("reload", "shop");
+        Result reload = berth.cli("reload", "shop");
 
         assertThat(reload.exit()).isZero();
         assertThat(reload.out()).contains("shop#3 serving /shop, version 1", "still refused", "no licence");

@@ -6,6 +6,7 @@ import static dev.berth.tool.admin.Releases.request;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.e2e.Berth;
+import dev.berth.e2e.Browser;
 import dev.berth.e2e.TestApp;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,6 +3,7 @@ package dev.berth.tool.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.e2e.Berth;
+import dev.berth.e2e.Browser;
 import dev.berth.e2e.TestApp;
 import io.restassured.RestAssured;
 import java.io.IOException;

@@ -3,9 +3,9 @@ package dev.berth.tool.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.e2e.Berth;
-import dev.berth.e2e.Berth.Result;
 import dev.berth.e2e.Published;
 import dev.berth.e2e.TestApp;
+import dev.berth.junit.internal.BerthProcess.Result;
 import io.restassured.path.json.JsonPath;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +24,9 @@ class CheckCommandIT {
                         case "/timer" -> new Timer("sweeper", true).schedule(new TimerTask() { public void run() {} }, 0, 1000);
                         case "/style" -> lib.Styles.current = this;
                         case "/broken" -> response.sendError(500);
-                        case "/exit" -> System.exit(0);
+                        case "/crat" -> response.sendError(404);
+                case "/account" -> response.sendRedirect("/shop/login");
+                case "/exit" -> System.exit(0);
                         default -> response.setStatus(Integer.parseInt(getServletContext().getInitParameter("status")));
                     }""");
 
@@ -87,6 +89,32 @@ class CheckCommandIT {
 
         assertThat(result.out()).contains("GET /broken: 500", "GET /: 202");
         assertFailed(result, "a request failed");
+    }
+
+    @Test
+    void aMistypedPathFails() throws Exception {
+        Result result = berth.cli("check", "shop##7.war", "--get", "/crat");
+
+        assertThat(result.out()).contains("GET /crat: 404");
+        assertFailed(result, "a request failed");
+    }
+
+    @Test
+    void aFolderThatWasNeverBuiltFails() throws Exception {
+        new TestApp().webXml("").writeTo(berth.home.resolve("webapp"));
+
+        assertFailed(
+                berth.cli("check", "webapp"), "the app loaded no class and served no page, so nothing was checked");
+    }
+
+    @Test
+    void aRedirectAndAnEmptyFrontPagePassWithANote() throws Exception {
+        Result redirected = berth.cli("check", "shop##7.war", "--get", "/account");
+        Result empty = berth.put("bare.war", TestApp.version("1").zip()).cli("check", "bare.war");
+
+        assertThat(redirected.out()).containsPattern("GET /account: 302, only a redirect to .*/shop/login");
+        assertThat(empty.out()).contains("GET /: 404, so little or none of the app's code ran");
+        assertThat(List.of(redirected.exit(), empty.exit())).containsOnly(0);
     }
 
     @Test

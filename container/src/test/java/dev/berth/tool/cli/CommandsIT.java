@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.berth.e2e.Berth;
-import dev.berth.e2e.Berth.Result;
 import dev.berth.e2e.TestApp;
+import dev.berth.junit.internal.BerthProcess.Result;
 import io.restassured.path.json.JsonPath;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -140,10 +140,7 @@ class CommandsIT {
         assertThat(done("leaks")).contains("No loader is retained");
         done("deploy", war("leaky.war", new TestApp().against(SHARED).onStart("lib.Registry.ALL.add(this);")));
         done("reload", "leaky");
-        berth.awaitLog("leaky#1 retained");
-
-        berth.await(
-                () -> assertThat(failed("leaks")).contains("leaky#1 retained").containsPattern("ALL.*likely culprit"));
+        assertThat(failed("leaks")).contains("leaky#1 retained").containsPattern("ALL.*likely culprit");
         assertThat(done("loaders"))
                 .containsSubsequence("bootstrap", "`- platform", "`- application", "berth.jar", "`- shared#1")
                 .containsPattern("- leaky#1 +retained +\\d");

@@ -1,9 +1,7 @@
-package dev.berth.tool.admin;
+package dev.berth.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.e2e.Berth;
-import dev.berth.e2e.Prerequisites;
 import java.io.File;
 import java.util.Base64;
 import java.util.List;
@@ -21,13 +19,13 @@ import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium. Each step first waits for the element that it needs, and holds on to none. */
-final class Browser implements AutoCloseable {
+public final class Browser implements AutoCloseable {
     private static final Logger SELENIUM = Logger.getLogger("org.openqa.selenium");
 
     private final Berth berth;
     private final ChromeDriver driver;
 
-    Browser(Berth berth) {
+    public Browser(Berth berth) {
         this.berth = berth;
         Optional<File> chromium = onPath("chromium", "chromium-browser", "google-chrome");
         Optional<File> chromedriver = onPath("chromedriver");
@@ -51,20 +49,20 @@ final class Browser implements AutoCloseable {
     }
 
     /** Loads the address afresh, even where it differs from the current one only in its fragment. */
-    void open(String url) {
+    public void open(String url) {
         driver.get("about:blank");
         go(url);
     }
 
-    void go(String url) {
+    public void go(String url) {
         driver.get(url);
     }
 
-    void reload() {
+    public void reload() {
         driver.navigate().refresh();
     }
 
-    void emulate(int width, int height, String colorScheme) {
+    public void emulate(int width, int height, String colorScheme) {
         driver.executeCdpCommand(
                 "Emulation.setDeviceMetricsOverride",
                 Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
@@ -73,12 +71,12 @@ final class Browser implements AutoCloseable {
                 Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colorScheme))));
     }
 
-    Object evaluate(String expression, Object... arguments) {
+    public Object evaluate(String expression, Object... arguments) {
         return driver.executeScript("return " + expression, arguments);
     }
 
     /** Waits until the matching elements, taken together, hold each of the texts. */
-    void awaitText(String selector, String... parts) {
+    public void awaitText(String selector, String... parts) {
         berth.await(() -> assertThat((String) evaluate(
                         "[...document.querySelectorAll(arguments[0])].map(each => each.textContent).join('\\n')",
                         selector))
@@ -86,32 +84,32 @@ final class Browser implements AutoCloseable {
                 .contains(parts));
     }
 
-    void awaitPresent(String selector) {
+    public void awaitPresent(String selector) {
         berth.await(() -> assertThat(matches(selector)).as(selector).isTrue());
     }
 
-    void awaitAbsent(String selector) {
+    public void awaitAbsent(String selector) {
         berth.await(() -> assertThat(matches(selector)).as(selector).isFalse());
     }
 
     /** Focuses the element and types. Unlike a click, this cannot miss when a live update moves the element. */
-    void type(String selector, CharSequence... keys) {
+    public void type(String selector, CharSequence... keys) {
         awaitPresent(selector + ":not(:disabled, [aria-disabled=true])");
         driver.findElement(By.cssSelector(selector)).sendKeys(keys);
     }
 
-    void press(String selector) {
+    public void press(String selector) {
         type(selector, Keys.ENTER);
     }
 
-    void choose(String option) {
+    public void choose(String option) {
         awaitPresent(option);
         driver.findElement(By.cssSelector(option)).click();
         awaitPresent(option + ":checked");
     }
 
     /** Drags a file onto the page and lets go. */
-    void dropFile(String name, byte[] content) {
+    public void dropFile(String name, byte[] content) {
         String drag = """
                 const dataTransfer = new DataTransfer();
                 dataTransfer.items.add(new File([Uint8Array.from(atob(arguments[2]), c => c.charCodeAt(0))], arguments[1]));
@@ -126,7 +124,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Script errors and breaches of the content security policy since the last call. */
-    List<String> errors() {
+    public List<String> errors() {
         return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
                 .map(LogEntry::getMessage)
                 .filter(message -> !message.contains("Failed to load resource")) // Each refusal is logged so.
@@ -143,7 +141,7 @@ final class Browser implements AutoCloseable {
     }
 
     private static void require(boolean installed) {
-        Prerequisites.require(installed, "the admin page's tests need chromium and chromedriver on the PATH");
+        Prerequisites.require(installed, "the tests of pages need chromium and chromedriver on the PATH");
     }
 
     private static Optional<File> onPath(String... names) {
