@@ -33,7 +33,7 @@ import java.util.function.UnaryOperator;
  * just been redeployed, the next loader is made ahead, and preloads the classes in use from the jars that tend to stay.
  */
 final class AppLoaders {
-    /** For all prepared loaders together. That is some 70 MiB of Metaspace. */
+    /** For all prepared loaders together. That is some 100 MiB of Metaspace. */
     private static final int MOST_CLASSES = 20_000;
 
     private static final int FEWEST_CLASSES = 300;

@@ -40,7 +40,9 @@ final class DropWriter {
     }
 
     void write(Map<String, FileContent> files) throws IOException {
-        Edit.differences(written, files).forEach(path -> due.add(StringUtils.substringBefore(path, Project.IN_JAR)));
+        // berth undeploy takes the whole drop away.
+        Edit.differences(Files.exists(drop) ? written : Map.of(), files)
+                .forEach(path -> due.add(StringUtils.substringBefore(path, Project.IN_JAR)));
         written = files;
         // Deletions come first, since a file may take the place of a folder.
         for (String path : due) {

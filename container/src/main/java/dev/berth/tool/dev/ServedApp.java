@@ -2,6 +2,7 @@ package dev.berth.tool.dev;
 
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Refusal;
+import dev.berth.core.deploy.AppStatus;
 import dev.berth.core.deploy.Container;
 import dev.berth.core.loading.AppLoader;
 import dev.berth.core.verdict.LoaderNode;
@@ -45,10 +46,11 @@ final class ServedApp {
     }
 
     /** A reload or a change of settings starts a generation from the drop, which lacks the patches. */
-    boolean hasLostPatches() throws Refusal {
-        Integer generation =
-                patchedGeneration == null ? null : container.app(name).generation();
-        if (generation == null || generation.equals(patchedGeneration)) {
+    boolean hasLostPatches() {
+        if (patchedGeneration == null
+                || container.apps().stream()
+                        .map(AppStatus::generation)
+                        .allMatch(generation -> generation == null || generation.equals(patchedGeneration))) {
             return false;
         }
         patchedGeneration = null;

@@ -58,6 +58,18 @@ class OtherBuildToolIT {
     }
 
     @Test
+    void aSaveBringsBackAnAppThatWasUndeployed() throws Exception {
+        project.start(FLAGS);
+        build("\"milk\"", "");
+        assertThat(berth.text("/shop/cart")).isEqualTo("1 milk");
+        berth.cliWithoutHome("undeploy", "shop", "--home", project.folder.toString());
+
+        build("\"sugar\"", "");
+
+        assertThat(berth.text("/shop/cart") + berth.text("/shop/")).isEqualTo("1 sugarwelcome");
+    }
+
+    @Test
     void answersOnlyOnLoopbackAndToItsOwnNames() throws Exception {
         berth.env("BERTH_HOST", "0.0.0.0");
         project.start(FLAGS);
