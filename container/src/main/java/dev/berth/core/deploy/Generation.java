@@ -180,7 +180,7 @@ final class Generation {
         } catch (IOException e) {
             throw SnapshotStore.failure("The edited pages", e);
         }
-        webApp.context().pagesEdited();
+        webApp.context().rootChanges.edited();
         snapshotId = edited.id();
         Log.info(name() + " shows its edited pages");
     }

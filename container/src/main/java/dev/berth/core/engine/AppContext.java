@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.function.Uncheck;
 import org.eclipse.jetty.ee11.servlet.ServletChannel;
 import org.eclipse.jetty.ee11.servlet.ServletContainerInitializerHolder;
@@ -36,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class AppContext extends WebAppContext {
 
     public final UncaughtErrors errors = new UncaughtErrors();
+    public final RootChanges rootChanges = new RootChanges();
     final WebResources resources;
     private final Set<AppRequest> open = ConcurrentHashMap.newKeySet();
     final boolean relativeRedirects;
@@ -44,7 +44,6 @@ public final class AppContext extends WebAppContext {
     private final Startup startup;
     final Path root;
     private final String encodedPath;
-    private final AtomicInteger pageEdits = new AtomicInteger();
 
     private boolean isTrial;
     private boolean acceptsLatin1Forms;
@@ -84,15 +83,6 @@ public final class AppContext extends WebAppContext {
     /** They are known by the time that the first {@code ServletContainerInitializer} runs. */
     public Libraries libraries() {
         return startup.libraries();
-    }
-
-    /** How often static files or pages have been edited in place. Whatever caches them compares this. */
-    public int pageEdits() {
-        return pageEdits.get();
-    }
-
-    public void pagesEdited() {
-        pageEdits.incrementAndGet();
     }
 
     /** Has a form that names no encoding, and is not UTF-8, read as ISO-8859-1. Call it before the start. */

@@ -77,6 +77,7 @@ final class ClaimRecorder {
             }
             Caller caller = mayBeAClaim(call) ? Caller.find(running) : null;
             if (caller != null) {
+                caller.claims().rootWrites.note(call);
                 record(call, caller);
             }
         } catch (IOException | RuntimeException e) {
@@ -96,7 +97,7 @@ final class ClaimRecorder {
                 hasOption(call, StandardOpenOption.WRITE) || hasOption(call, StandardOpenOption.APPEND);
             case SCHEDULE_ONCE ->
                 !Caller.isBerth(classOf(call.argument(0))) && !Caller.isJdk(classOf(call.argument(0)));
-            case CREATE_FILE, RENAME -> Boolean.TRUE.equals(call.result());
+            case CREATE_FILE, RENAME, DELETE -> Boolean.TRUE.equals(call.result());
             case LOCK -> call.result() != null;
             case SET_PROPERTY -> isSystemProperties(call.self());
             case NEW_VIRTUAL_THREAD -> Caller.isStartThread();
@@ -195,7 +196,7 @@ final class ClaimRecorder {
                     claims.listener.clashed("a native library");
                 }
             }
-            case DEREGISTER_DRIVER, EXIT, HALT -> {}
+            case DELETE, DEREGISTER_DRIVER, EXIT, HALT -> {}
         }
     }
 
@@ -259,7 +260,7 @@ final class ClaimRecorder {
         return String.valueOf(address instanceof InetSocketAddress inet ? inet.getPort() : address);
     }
 
-    private static Path pathOf(@Nullable Object file) {
+    static Path pathOf(@Nullable Object file) {
         return (file instanceof Path path ? path : Path.of(String.valueOf(file)))
                 .toAbsolutePath()
                 .normalize();

@@ -28,6 +28,7 @@ final class GenerationClaims {
     final String app;
     final OwnCode ownCode;
     final ClaimListener listener;
+    final RootWrites rootWrites;
     /** Those of its start. No thread group lists them. */
     final Set<Thread> virtualThreads = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
@@ -44,6 +45,11 @@ final class GenerationClaims {
         this.app = generation.app();
         this.ownCode = generation.loader().ownCode();
         this.listener = generation.claims();
+        // The folder above also holds the links by which an app may know its root from earlier generations.
+        Path realRoot = generation.context().getBaseResource().getPath();
+        this.rootWrites = new RootWrites(
+                generation.context().rootChanges,
+                List.of(generation.root().resolveSibling(""), realRoot.resolveSibling("")));
         this.loader = new WeakReference<>(generation.context().getClassLoader());
         this.temp = generation.context().getTempDirectory().toPath();
     }

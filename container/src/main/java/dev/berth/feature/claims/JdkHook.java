@@ -13,6 +13,7 @@ enum JdkHook {
             "sun/nio/fs/UnixFileSystemProvider.newAsynchronousFileChannel("),
     COPY_OR_MOVE("sun/nio/fs/UnixFileSystemProvider.copy(", "sun/nio/fs/UnixFileSystemProvider.move("),
     RENAME("java/io/File.renameTo("),
+    DELETE("java/io/File.delete(", "sun/nio/fs/UnixFileSystemProvider.implDelete("),
     CREATE_FILE("java/io/File.mkdir(", "java/io/File.createNewFile("),
     CREATE_FOLDER("sun/nio/fs/UnixFileSystemProvider.createDirectory("),
     ENSURE_FOLDER("java/io/File.mkdirs("),

@@ -12,15 +12,18 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.ServletResponseWrapper;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Collections;
 import java.util.Map;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.eclipse.jetty.ee11.servlet.Dispatcher;
 import org.eclipse.jetty.ee11.servlet.ResourceServlet;
+import org.eclipse.jetty.http.ByteRange;
 import org.eclipse.jetty.http.content.HttpContent;
 import org.eclipse.jetty.server.ResourceService;
 import org.eclipse.jetty.util.URIUtil;
@@ -34,7 +37,9 @@ public final class StaticFileServlet extends ResourceServlet {
             "true",
             "dirAllowed",
             "false",
-            // Never memory-map a file, since its disk space would not be freed until a later garbage collection.
+            "byteBufferSize",
+            "65536",
+            // Never memory-map a file: its disk space would be freed only by a garbage collection.
             "minMappedFileSize",
             String.valueOf(Integer.MAX_VALUE));
 
@@ -44,7 +49,7 @@ public final class StaticFileServlet extends ResourceServlet {
         AppContext context = (AppContext) initContextHandler(getServletContext());
         ResourceService service = getResourceService();
         service.setHttpContentFactory(
-                new SmallFiles(new TaggedFiles(service.getHttpContentFactory()), context::pageEdits));
+                new FileCache(new TaggedFiles(service.getHttpContentFactory()), context.rootChanges));
     }
 
     @Override
@@ -80,6 +85,14 @@ public final class StaticFileServlet extends ResourceServlet {
         }
         if (request.getHeader("Range") != null && !rangeApplies(request)) {
             canonical = new WithoutHeader(canonical, "Range");
+        } else if (request.getHeader("Range") != null && isBeyondTheEnd(request)) {
+            // Jetty logs a false warning where it sends the error asynchronously.
+            canonical = new HttpServletRequestWrapper(canonical) {
+                @Override
+                public boolean isAsyncSupported() {
+                    return false;
+                }
+            };
         }
         if ("*".equals(request.getHeader("If-Match"))) {
             canonical = new WithoutHeader(canonical, "If-Match");
@@ -161,6 +174,13 @@ public final class StaticFileServlet extends ResourceServlet {
         return content == null
                 || validator.equals(content.getETagValue())
                 || (validator.equals(content.getLastModified().getValue()) && !TaggedFiles.isInJar(content));
+    }
+
+    private boolean isBeyondTheEnd(HttpServletRequest request) throws IOException {
+        HttpContent content = find(getEncodedPathInContext(request, false));
+        return content != null
+                && ByteRange.parse(Collections.list(request.getHeaders("Range")), content.getContentLengthValue())
+                        .isEmpty();
     }
 
     /** Jetty's 403 would tell that the folder exists, and miss the app's page for 404. */

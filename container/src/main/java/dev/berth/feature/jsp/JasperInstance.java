@@ -21,7 +21,6 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.jasper.JasperException;
 import org.apache.jasper.compiler.JspUtil;
 import org.apache.jasper.servlet.JspServlet;
-import org.eclipse.jetty.ee11.jsp.JettyJspServlet;
 import org.eclipse.jetty.util.IO;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * replaced and its last request has ended.
  */
 final class JasperInstance implements ServletConfig {
-    final Servlet jasper = new JettyJspServlet();
+    final Servlet jasper = new JspServlet();
     final int editCount;
     /** The pages whose classes are known to be in its folder. */
     final Set<String> compiled = ConcurrentHashMap.newKeySet();
@@ -87,8 +86,9 @@ final class JasperInstance implements ServletConfig {
         return new File(folder.toFile(), path + ".class").exists();
     }
 
-    void acquire() {
-        referenceCount.incrementAndGet();
+    /** Fails once it has been destroyed. */
+    boolean tryAcquire() {
+        return referenceCount.getAndUpdate(count -> count == 0 ? 0 : count + 1) != 0;
     }
 
     void release() {

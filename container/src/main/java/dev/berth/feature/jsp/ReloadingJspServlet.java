@@ -10,7 +10,9 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.jsp.PageContext;
 import java.io.IOException;
+import java.util.Objects;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
+import org.eclipse.jetty.util.resource.Resources;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +23,7 @@ public final class ReloadingJspServlet extends GenericServlet {
 
     private static final String HANDLED_EXCEPTION = "dev.berth.jsp-exception";
 
-    private @Nullable JasperInstance current;
+    private volatile @Nullable JasperInstance current;
     private @Nullable String jspFile;
 
     @Override
@@ -37,6 +39,10 @@ public final class ReloadingJspServlet extends GenericServlet {
     public void service(ServletRequest request, ServletResponse response) throws ServletException, IOException {
         HttpServletRequest http = (HttpServletRequest) request;
         String page = pageOf(http);
+        if (isFolder(page)) {
+            getServletContext().getNamedDispatcher("default").forward(request, response);
+            return;
+        }
         if (request.getAttribute(PageContext.EXCEPTION) instanceof Throwable handled) {
             // Jasper takes the exception out of the request again when a page's errorPage has run.
             request.setAttribute(HANDLED_EXCEPTION, handled);
@@ -64,29 +70,52 @@ public final class ReloadingJspServlet extends GenericServlet {
 
     @Override
     public synchronized void destroy() {
-        if (current != null) {
-            current.release();
-            current = null;
+        replace(null);
+    }
+
+    private void replace(@Nullable JasperInstance next) {
+        JasperInstance old = current;
+        current = next;
+        if (old != null) {
+            old.release();
         }
     }
 
-    private synchronized JasperInstance acquire() throws ServletException {
-        JasperInstance instance = current;
-        if (instance == null || instance.editCount != context().pageEdits()) {
-            support().prepare();
-            instance = new JasperInstance(context().pageEdits(), support().newFolder(), getServletConfig());
-            try {
-                instance.init();
-            } finally {
-                if (jspFile != null) {
-                    noteUse(instance, jspFile);
-                }
+    private JasperInstance acquire() throws ServletException {
+        while (true) {
+            JasperInstance instance = current;
+            if (instance == null || instance.editCount != context().rootChanges.edits()) {
+                renew(instance);
+            } else if (instance.tryAcquire()) {
+                return instance;
             }
-            destroy();
-            current = instance;
         }
-        instance.acquire();
-        return instance;
+    }
+
+    private synchronized void renew(@Nullable JasperInstance outdated) throws ServletException {
+        if (!Objects.equals(current, outdated)) {
+            return; // Another request was quicker.
+        }
+        support().prepare();
+        var instance =
+                new JasperInstance(context().rootChanges.edits(), support().newFolder(), getServletConfig());
+        try {
+            instance.init();
+        } finally {
+            if (jspFile != null) {
+                noteUse(instance, jspFile);
+            }
+        }
+        replace(instance);
+    }
+
+    /** A jsp-property-group may map a whole folder here. A page that has been compiled needs no look at the disk. */
+    private boolean isFolder(String page) throws IOException {
+        JasperInstance instance = current;
+        if (jspFile != null || (instance != null && instance.compiled.contains(page))) {
+            return false;
+        }
+        return page.endsWith("/") || Resources.isDirectory(context().getResource(page));
     }
 
     /** A page that an edit has broken is forgotten, since the next version is no worse for having it too. */
