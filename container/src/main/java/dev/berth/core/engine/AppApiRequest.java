@@ -1,6 +1,5 @@
 package dev.berth.core.engine;
 
-import jakarta.servlet.MultipartConfigElement;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletInputStream;
@@ -11,16 +10,13 @@ import jakarta.servlet.http.Part;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UnsupportedEncodingException;
-import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.regex.Pattern;
-import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.eclipse.jetty.ee11.servlet.ServletApiRequest;
-import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
-import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.Fields;
@@ -28,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code HttpServletRequest} that an app sees, where Berth departs from Jetty's. */
 final class AppApiRequest extends ServletApiRequest {
-    private static final Pattern TOO_LARGE = Pattern.compile("(?i)exceed|too many|too large|larger than");
 
     private final AppRequest request;
+    private @Nullable Uploads uploads;
     private boolean formRead;
     private boolean bodyTaken;
     private boolean authenticating;
@@ -74,7 +70,7 @@ final class AppApiRequest extends ServletApiRequest {
     /** Jetty puts an IPv6 address in brackets. */
     @Override
     public @Nullable String getRemoteAddr() {
-        return withoutBrackets(super.getRemoteAddr());
+        return StringUtils.strip(super.getRemoteAddr(), "[]");
     }
 
     @Override
@@ -84,7 +80,7 @@ final class AppApiRequest extends ServletApiRequest {
 
     @Override
     public @Nullable String getLocalAddr() {
-        return withoutBrackets(super.getLocalAddr());
+        return StringUtils.strip(super.getLocalAddr(), "[]");
     }
 
     /** Tomcat's RemoteIpFilter leaves this to the container, and tells it through an attribute. */
@@ -140,23 +136,20 @@ final class AppApiRequest extends ServletApiRequest {
         }
     }
 
-    /** Jetty wraps every failure alike, and apps tell an upload that is too large by its IllegalStateException. */
     @Override
     public Collection<Part> getParts() throws IOException, ServletException {
-        resolveUploadLocation();
-        try {
-            return super.getParts();
-        } catch (ServletException failure) {
-            Throwable root = ExceptionUtils.getRootCause(failure);
-            String why = String.valueOf(root.getMessage());
-            if (root instanceof IllegalStateException && TOO_LARGE.matcher(why).find()) {
-                throw new HttpException.IllegalStateException(413, "The upload exceeds a size limit: " + why, root);
-            }
-            if (why.startsWith("No multipart configuration")) {
-                throw new IllegalStateException("The servlet has no multipart configuration", root);
-            }
-            throw failure;
+        if (uploads == null) {
+            uploads = new Uploads(request, super::getParts);
         }
+        return uploads.parts();
+    }
+
+    @Override
+    public @Nullable Part getPart(String name) throws IOException, ServletException {
+        return getParts().stream()
+                .filter(part -> Objects.equals(part.getName(), name))
+                .findFirst()
+                .orElse(null);
     }
 
     /** Jetty has noted the end of the request's empty body by now, and would give that to the handler as its input. */
@@ -173,27 +166,5 @@ final class AppApiRequest extends ServletApiRequest {
             throw new ServletException(e);
         }
         return handler;
-    }
-
-    /** The specification has a relative location begin in the temporary folder, and Jetty in the working directory. */
-    private void resolveUploadLocation() {
-        String key = ServletContextRequest.MULTIPART_CONFIG_ELEMENT;
-        if (getAttribute(key) instanceof MultipartConfigElement config) {
-            Path location = request.getContext().getTempDirectory().toPath().resolve(config.getLocation());
-            getRequest()
-                    .setAttribute(
-                            key,
-                            new MultipartConfigElement(
-                                    location.toString(),
-                                    config.getMaxFileSize(),
-                                    config.getMaxRequestSize(),
-                                    config.getFileSizeThreshold()));
-        }
-    }
-
-    private static @Nullable String withoutBrackets(@Nullable String address) {
-        return address != null && address.startsWith("[") && address.endsWith("]")
-                ? address.substring(1, address.length() - 1)
-                : address;
     }
 }
