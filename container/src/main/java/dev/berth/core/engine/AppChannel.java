@@ -2,10 +2,13 @@ package dev.berth.core.engine;
 
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.eclipse.jetty.ee11.servlet.AsyncContextEvent;
 import org.eclipse.jetty.ee11.servlet.Dispatcher;
 import org.eclipse.jetty.ee11.servlet.ServletChannel;
@@ -68,7 +71,10 @@ final class AppChannel extends ServletChannel {
             getServletRequestState().addListener(new IdleListener());
         }
         context.errors.report(getServletContextRequest(), failure);
-        super.handleException(failure);
+        // Jetty follows the causes to their end, and would never return where they form a circle.
+        List<Throwable> causes = ExceptionUtils.getThrowableList(failure);
+        boolean isCircle = causes.get(causes.size() - 1).getCause() != null;
+        super.handleException(isCircle ? new ServletException(failure.toString()) : failure);
     }
 
     /** With no path given, the request goes back to the URI that it had when {@code startAsync} was called. */

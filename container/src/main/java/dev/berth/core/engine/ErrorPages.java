@@ -3,6 +3,7 @@ package dev.berth.core.engine;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.eclipse.jetty.ee11.servlet.ErrorPageErrorHandler;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpHeader;
@@ -19,7 +20,7 @@ final class ErrorPages {
 
     /** An exception's message can hold a query, a path or a page's source. The log has it. */
     private static String safeMessage(Request request, int status, String message, @Nullable Throwable cause) {
-        for (Throwable each = cause; each != null; each = each.getCause()) {
+        for (Throwable each : ExceptionUtils.getThrowableList(cause)) {
             if (each instanceof HttpException refused && refused.getCode() == status && refused.getReason() != null) {
                 return status == HttpStatus.BAD_REQUEST_400 && quotesCookie(refused.getReason(), request)
                         ? HttpStatus.getMessage(status)

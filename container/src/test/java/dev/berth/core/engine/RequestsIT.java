@@ -11,6 +11,11 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -27,12 +32,33 @@ class RequestsIT {
             public class Upload extends HttpServlet {
                 protected void doPost(HttpServletRequest request, HttpServletResponse response) throws IOException, ServletException {
                     File folder = new File((File) getServletContext().getAttribute(ServletContext.TEMPDIR), "in");
-                    folder.mkdir();
                     try {
                         request.getPart("file").write("kept");
                         response.getWriter().print(new File(folder, "kept").length());
                     } catch (IllegalStateException e) {
                         response.getWriter().print("too large");
+                    }
+                }
+            }""";
+    private static final String REREAD = """
+            package app;
+            @WebServlet("/reread") @MultipartConfig
+            public class Reread extends HttpServlet {
+                protected void doPost(HttpServletRequest request, HttpServletResponse response) throws IOException, ServletException {
+                    Part part = request.getPart("file");
+                    File folder = (File) getServletContext().getAttribute(ServletContext.TEMPDIR);
+                    PrintWriter out = response.getWriter();
+                    for (int n = 0; n < 2; n++) {
+                        try (InputStream in = part.getInputStream()) { out.print(in.readAllBytes().length + " "); }
+                    }
+                    File target = new File(folder, "reread");
+                    java.nio.file.Files.writeString(target.toPath(), "old");
+                    try (InputStream old = new FileInputStream(target)) {
+                        part.write("reread");
+                        request.getPart("file").write("copy");
+                        request.getPart("file").delete();
+                        out.print(new File(folder, "copy").length() + " ");
+                        out.print(target.length() + " " + new String(old.readAllBytes()) + " " + request.getParameter("a"));
                     }
                 }
             }""";
@@ -81,6 +107,7 @@ class RequestsIT {
                         <form-login-page>/WEB-INF/login.txt</form-login-page><form-error-page>/WEB-INF/login.txt</form-error-page>
                         </form-login-config></login-config>""")
                 .source(UPLOAD)
+                .source(REREAD)
                 .source(ECHO)
                 .source(COUNTING)
                 .file("WEB-INF/login.txt", "log in")
@@ -97,6 +124,9 @@ class RequestsIT {
                         out.print(request.getPathInfo() + " " + request.getRemoteAddr() + " " + request.getHeader("Accept-Encoding")
                                 + " " + getServletContext().getServletContextName());""")
                 .servlet("Async", "/async", "request.startAsync().setTimeout(0); throw new IOException(\"late\");")
+                .servlet("Pass", "/pass", "request.getRequestDispatcher(\"/reread\").forward(request, response);")
+                .servlet("Unprepared", "/unprepared", """
+                        try { request.getParts(); } catch (Exception e) { out.print(e.getClass().getSimpleName()); }""")
                 .servlet("Failed", "/error", "out.print(request.getAttribute(RequestDispatcher.ERROR_MESSAGE));")
                 .servlet("Login", "/login", "request.authenticate(response);")
                 .servlet(
@@ -144,13 +174,54 @@ class RequestsIT {
     }
 
     @ParameterizedTest
+    @CsvSource({"/shop/reread, 0", "/shop/reread, 32000", "/shop/reread, 33000", "/shop/pass, 2000", "/shop/pass, 33000"
+    })
+    void anUploadCanBeReadAndWrittenTwiceReplacesAFileWholeAndLeavesItWhenDeleted(String path, int size)
+            throws Exception {
+        assertThat(upload(path, size)).isEqualTo((size + " ").repeat(4) + "old field");
+    }
+
+    @ParameterizedTest
     @CsvSource({"100, 100", "101, too large"})
-    void anUploadIsKeptInItsLocationOrThrowsAboveItsLimit(int size, String answer) {
-        assertThat(berth.given()
-                        .multiPart("file", "a.bin", new byte[size])
-                        .post("/shop/upload")
-                        .asString())
-                .isEqualTo(answer);
+    void anUploadIsKeptInItsLocationOrThrowsAboveItsLimit(int size, String answer) throws Exception {
+        assertThat(upload("/shop/upload", size)).isEqualTo(answer);
+        assertThat(berth.log()).doesNotContain("CompletionException");
+    }
+
+    @Test
+    void partsNeedAMultipartRequestAndAServletThatIsConfiguredForOne() throws Exception {
+        assertThat(berth.text("/shop/unprepared")).isEqualTo("ServletException");
+        assertThat(upload("/shop/unprepared", 1)).isEqualTo("IllegalStateException");
+    }
+
+    /** With a Content-Length, as browsers send it. REST-assured would leave that out. */
+    private static String upload(String path, int size) throws Exception {
+        String body = """
+                --edge\r
+                Content-Disposition: form-data; name=a\r
+                \r
+                field\r
+                --edge\r
+                Content-Disposition: form-data; name=file; filename=a.bin\r
+                \r
+                %s\r
+                --edge--\r
+                """.formatted("x".repeat(size));
+        HttpRequest request = HttpRequest.newBuilder(URI.create(berth.url(path)))
+                .header("Content-Type", "multipart/form-data; boundary=edge")
+                .POST(BodyPublishers.ofString(body))
+                .build();
+        return HttpClient.newHttpClient().send(request, BodyHandlers.ofString()).body();
+    }
+
+    @Test
+    void anExceptionWhoseCausesFormACircleIsAnswered() throws IOException {
+        berth.drop("bare", new TestApp().servlet("Circle", "/circle", """
+                IOException first = new IOException("first");
+                first.initCause(new IOException("second", first));
+                throw first;""")).awaitLog("bare#1 serving");
+
+        assertThat(RawHttp.get(berth, "/bare/circle").getStatus()).isEqualTo(500);
     }
 
     @Test
