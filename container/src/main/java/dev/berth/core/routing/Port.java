@@ -7,10 +7,14 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
 import java.security.cert.Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import org.eclipse.jetty.io.ManagedSelector;
+import org.eclipse.jetty.io.SocketChannelEndPoint;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
@@ -41,9 +45,17 @@ public final class Port {
         http.setFormEncodedMethods("POST");
         // Otherwise a header's value may reach the app in another case, which breaks a signature over it.
         http.setHeaderCacheCaseSensitive(true);
+        // Jetty's cache of a connection's headers takes some 100 KB each, and is no faster than parsing them again.
+        http.setHeaderCacheSize(0);
         http.setRequestHeaderSize(settings.get(MAX_HEADER_SIZE));
         http.setMaxResponseHeaderSize(Math.max(http.getRequestHeaderSize(), 64 * 1024));
         connector = new ServerConnector(server, 1, -1, new HttpConnectionFactory(http)) {
+            @Override
+            protected SocketChannelEndPoint newEndPoint(
+                    SocketChannel channel, ManagedSelector selector, SelectionKey key) {
+                return new ReadAheadEndPoint(channel, selector, key, this);
+            }
+
             /** Jetty's own handling needs the heap, and its failure would end the thread that accepts. */
             @Override
             protected boolean handleAcceptFailure(Throwable failure) {
