@@ -272,6 +272,7 @@ public final class Container implements AutoCloseable {
         closing = true;
         watcher.close();
         web.stopListening();
+        verdicts.beforeShutdown();
         apps.shutDown().join();
         web.close();
         verdicts.close();

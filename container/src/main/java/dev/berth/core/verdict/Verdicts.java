@@ -32,6 +32,7 @@ public final class Verdicts implements AutoCloseable {
     private final Consumer<RetiredLoader> listener;
     private final VerdictLoop loop;
     private volatile CompletableFuture<Void> next = new CompletableFuture<>();
+    private volatile boolean isStopping;
 
     /** The listener hears of each verdict, and again if a retained loader unloads after all. */
     public Verdicts(Settings settings, LeakDetector detector, Consumer<RetiredLoader> listener) {
@@ -65,6 +66,12 @@ public final class Verdicts implements AutoCloseable {
         running.remove(loader);
         List<TrackedLoader> unloaded = with(Verdict.UNLOADED);
         retired.removeAll(unloaded.subList(0, Math.max(0, unloaded.size() - UNLOADED_KEPT)));
+        if (isStopping) {
+            try (Closeable closing = loader::close) {
+                detector.endWork(loader, this::runningLoaders);
+            }
+            return;
+        }
         try (Closeable closing = loader::close) {
             detector.cure(loader, this::runningLoaders);
         } finally {
@@ -125,6 +132,11 @@ public final class Verdicts implements AutoCloseable {
     public boolean hasRoomFor(int classes) {
         double all = notUnloaded().mapToLong(TrackedLoader::classes).sum();
         return Metaspace.hasRoomFor(classes / Math.max(1, all));
+    }
+
+    /** The JVM is about to end, so the loaders that retire from now on need not unload, and get no verdict. */
+    public void beforeShutdown() {
+        isStopping = true;
     }
 
     /** Gives no more verdicts. */

@@ -5,6 +5,7 @@ import dev.berth.core.verdict.LeakDetector;
 import dev.berth.core.verdict.TrackedLoader;
 import dev.berth.feature.leaks.cures.CureEnvironment;
 import dev.berth.feature.leaks.cures.CureRunner;
+import dev.berth.feature.leaks.cures.Cures;
 import dev.berth.feature.leaks.cures.DefaultsHistory;
 import dev.berth.feature.leaks.heap.HeapWalk;
 import dev.berth.feature.leaks.heap.LiveThreads;
@@ -51,6 +52,14 @@ final class HeapLeakDetector implements LeakDetector {
     }
 
     @Override
+    public void endWork(TrackedLoader retired, Supplier<List<ClassLoader>> running) throws InterruptedException {
+        ClassLoader loader = retired.loader();
+        if (loader != null) {
+            newRunner(retired, Cures.thatEndWork(cures), running).apply(new LoaderScope(loader));
+        }
+    }
+
+    @Override
     public Map<TrackedLoader, Chain> findChains(List<TrackedLoader> retired, Supplier<List<ClassLoader>> running)
             throws InterruptedException {
         Map<TrackedLoader, LoaderScope> targets = new LinkedHashMap<>();
@@ -74,9 +83,11 @@ final class HeapLeakDetector implements LeakDetector {
     }
 
     private CureRunner runnerFor(TrackedLoader retired, Supplier<List<ClassLoader>> running) {
-        return runners.computeIfAbsent(
-                retired,
-                loader -> new CureRunner(
-                        loader.name(), new CureEnvironment(cures, cureTime, running, dropThreadLocals, defaults)));
+        return runners.computeIfAbsent(retired, loader -> newRunner(loader, cures, running));
+    }
+
+    private CureRunner newRunner(TrackedLoader retired, List<String> names, Supplier<List<ClassLoader>> running) {
+        return new CureRunner(
+                retired.name(), new CureEnvironment(names, cureTime, running, dropThreadLocals, defaults));
     }
 }

@@ -41,6 +41,25 @@ class RetirementIT {
     }
 
     @Test
+    void atShutdownAnExecutorThatTheAppLeftStillEmptiesItsQueue(@TempDir Path home) throws Exception {
+        TestApp shop = TestApp.version("1").source("""
+                package app;
+                @WebListener
+                public class Mailer implements ServletContextListener {
+                    public void contextDestroyed(ServletContextEvent event) {
+                        var outbox = java.util.concurrent.Executors.newSingleThreadExecutor();
+                        outbox.submit(() -> { Thread.sleep(1500); return null; });
+                        outbox.execute(() -> System.out.println("sent " + new Object() {}.getClass().getName()));
+                    }
+                }""");
+        try (Berth berth = new Berth(home).drop("shop", shop).start()) {
+            berth.stop();
+
+            assertThat(berth.log()).containsSubsequence("sent app.Mailer$1", "Berth has stopped");
+        }
+    }
+
+    @Test
     void anUnknownCureIsRefusedWithTheNames(@TempDir Path home) throws Exception {
         Result result = new Berth(home).settings("cures-off=timer").cli("serve", "--port", "0", "--admin-port", "0");
 

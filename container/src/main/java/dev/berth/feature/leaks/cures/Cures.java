@@ -41,7 +41,23 @@ public final class Cures {
             "cleaners",
             "static-fields");
 
+    private static final List<String> ENDING_WORK = List.of(
+            "shutdown-hooks",
+            "closeables",
+            "quartz",
+            "okio",
+            "timers",
+            "executors",
+            "threads",
+            "jdbc-drivers",
+            "log-handlers");
+
     private Cures() {}
+
+    /** Those among the named cures that let an app's work end in order. The others only remove references. */
+    public static List<String> thatEndWork(List<String> names) {
+        return names.stream().filter(ENDING_WORK::contains).toList();
+    }
 
     /** Makes the named cures. Checking the settings needs only the names, and so loads none of their classes. */
     static Map<String, Cure> of(List<String> names) {

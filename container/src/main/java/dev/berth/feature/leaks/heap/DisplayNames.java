@@ -1,7 +1,11 @@
 package dev.berth.feature.leaks.heap;
 
+import java.util.regex.Pattern;
+
 /** Names for the log that are the same in every generation, and that run none of an app's code. */
 public final class DisplayNames {
+    private static final Pattern HIDDEN_SUFFIX = Pattern.compile("(\\$\\$Lambda)?(\\$\\d+)?/0x\\p{XDigit}+");
+
     private DisplayNames() {}
 
     /** The class of an object, or the class itself, without the number and address that the JVM gives a lambda. */
@@ -10,7 +14,7 @@ public final class DisplayNames {
     }
 
     public static String plain(String className) {
-        return className.replaceFirst("(\\$\\$Lambda)?(\\$\\d+)?/0x\\p{XDigit}+", "$1");
+        return HIDDEN_SUFFIX.matcher(className).replaceFirst("$1");
     }
 
     public static String quoted(Thread thread) {
