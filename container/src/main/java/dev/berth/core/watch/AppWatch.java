@@ -126,7 +126,9 @@ final class AppWatch {
             reportIfComplete(winner, candidates);
         }
         if (debouncer.isPending()) {
-            nextPoll = lastPoll + pollInterval();
+            // Most changes are a single save, which one more poll after the quiet time confirms.
+            nextPoll =
+                    lastPoll + (debouncer.isAtFirstChange() ? Math.min(pollInterval(), times.quiet()) : pollInterval());
         } else if (winner != null && candidates.size() > 1 && !isTie(candidates)) {
             logOnce(winner.name() + " is the drop, so " + candidates.get(1).name() + " is ignored");
         }

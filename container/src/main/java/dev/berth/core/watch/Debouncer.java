@@ -37,6 +37,11 @@ final class Debouncer {
         return changes > 0;
     }
 
+    /** Whether there has been one change, and the quiet time has not passed since. */
+    boolean isAtFirstChange() {
+        return changes == 1 && !isUnchangedFor(times.quiet());
+    }
+
     boolean isUnchangedFor(long millis) {
         return WatchTimes.now() - latestSince >= millis;
     }
