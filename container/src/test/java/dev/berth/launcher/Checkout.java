@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 final class Checkout {
     static final String JAR = "container/target/berth.jar";
     static final String SOURCE = "container/src/main/Main.java";
+    private static final String TIER = "-XX:Tier";
 
     final Path root;
     final Map<String, String> environment = new HashMap<>();
@@ -26,9 +27,14 @@ final class Checkout {
 
     /** A launch that has ended. The stand-in for java prints its process id and then its arguments. */
     record Launch(int exit, long pid, List<String> out, String err) {
+        /** Without those for the JIT compilers. */
         List<String> arguments() {
             assertThat(exit).as(err).isZero();
-            return out.subList(1, out.size());
+            return out.stream().skip(1).filter(each -> !each.startsWith(TIER)).toList();
+        }
+
+        List<String> compilerFlags() {
+            return out.stream().filter(each -> each.startsWith(TIER)).toList();
         }
     }
 

@@ -83,6 +83,16 @@ class LauncherIT {
     }
 
     @Test
+    void onlyAServerGetsTheOptimisingCompilerAndTheUsersOwnFlagsWin() throws Exception {
+        assertThat(checkout.run().compilerFlags()).contains("-XX:Tier4InvocationThreshold=50000");
+        assertThat(checkout.run("status").compilerFlags()).containsExactly("-XX:TieredStopAtLevel=1");
+
+        checkout.environment.put("JAVA_OPTS", "-XX:TieredStopAtLevel=4");
+        assertThat(checkout.run().compilerFlags()).containsExactly("-XX:TieredStopAtLevel=4");
+        assertThat(checkout.run("dev").compilerFlags()).containsExactly("-XX:TieredStopAtLevel=4");
+    }
+
+    @Test
     void underPosixJavaCanSpellAccentsAndKeepsItsLocale() throws Exception {
         Path java = checkout.jdk("17").resolve("bin/java");
         Files.writeString(java, "#!/bin/sh\nexec '" + Berth.JAVA + "' -XshowSettings:properties -version\n");
