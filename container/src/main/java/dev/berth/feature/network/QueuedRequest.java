@@ -9,9 +9,9 @@ import org.eclipse.jetty.util.thread.Scheduler;
 
 /** A request that waits for a thread. */
 final class QueuedRequest {
-    private final Request request;
-    private final Response response;
-    private final Callback callback;
+    final Request request;
+    final Response response;
+    final Callback callback;
     private final Consumer<QueuedRequest> handler;
     private Scheduler.Task timeoutTask = () -> false;
 
@@ -20,18 +20,6 @@ final class QueuedRequest {
         this.response = response;
         this.callback = callback;
         this.handler = handler;
-    }
-
-    Request request() {
-        return request;
-    }
-
-    Response response() {
-        return response;
-    }
-
-    Callback callback() {
-        return callback;
     }
 
     void expireAfter(Scheduler scheduler, Duration time, Runnable expire) {

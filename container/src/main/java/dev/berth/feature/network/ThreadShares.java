@@ -78,7 +78,7 @@ final class ThreadShares {
 
     private synchronized void expire(Share share, QueuedRequest queued) {
         if (share.waiting.remove(queued)) {
-            server.getThreadPool().execute(() -> share.refuse(queued.response(), queued.callback()));
+            server.getThreadPool().execute(() -> share.refuse(queued.response, queued.callback));
             resumeQueued();
         }
     }
@@ -136,12 +136,12 @@ final class ThreadShares {
 
         private void runQueued(QueuedRequest queued) {
             try {
-                if (!run(queued.request(), queued.response(), queued.callback())) {
+                if (!run(queued.request, queued.response, queued.callback)) {
                     int status = context.isRunning() ? HttpStatus.NOT_FOUND_404 : HttpStatus.SERVICE_UNAVAILABLE_503;
-                    Response.writeError(queued.request(), queued.response(), queued.callback(), status);
+                    Response.writeError(queued.request, queued.response, queued.callback, status);
                 }
             } catch (Throwable failure) {
-                queued.callback().failed(failure);
+                queued.callback.failed(failure);
             }
         }
 

@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.catalina.util.NetMask;
+import org.apache.commons.lang3.StringUtils;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.ConnectionMetaData;
 import org.eclipse.jetty.server.Handler;
@@ -113,7 +114,7 @@ final class AddressValve extends Handler.Wrapper {
             return Optional.of(
                     new Client(socket.getAddress(), socket.getAddress().getHostAddress(), port));
         }
-        String text = socket.getHostString().replaceAll("^\\[|]$", "");
+        String text = StringUtils.strip(socket.getHostString(), "[]");
         try {
             // Java never looks up a name in brackets, so a header cannot cause a DNS query.
             String literal = HostPort.normalizeHost(text.contains(":") ? text : "::ffff:" + text);

@@ -9,6 +9,7 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Objects;
 import org.apache.catalina.valves.rewrite.Resolver;
+import org.apache.commons.lang3.StringUtils;
 import org.eclipse.jetty.http.DateGenerator;
 import org.eclipse.jetty.http.pathmap.MatchedPath;
 import org.eclipse.jetty.server.Request;
@@ -35,7 +36,7 @@ final class RewriteVariables extends Resolver {
     public @Nullable String resolve(String name) {
         return switch (name) {
             case "HTTP_HOST" -> Request.getServerName(request);
-            case "REMOTE_ADDR", "REMOTE_HOST" -> Request.getRemoteAddr(request).replaceAll("^\\[|]$", "");
+            case "REMOTE_ADDR", "REMOTE_HOST" -> StringUtils.strip(Request.getRemoteAddr(request), "[]");
             case "REMOTE_PORT" -> String.valueOf(Request.getRemotePort(request));
             case "REQUEST_METHOD" -> request.getMethod();
             case "REQUEST_URI" -> request.getHttpURI().getPath();

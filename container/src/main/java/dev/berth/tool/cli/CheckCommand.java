@@ -46,7 +46,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;
 
 /** A leak test: deploys an app in a temporary home, uses it, undeploys it, and reports the verdict. */
-@Command(name = "check", description = "Tells whether an app unloads. Needs no server.")
+@Command(name = "check", description = "Tell whether an app unloads. Needs no server.")
 final class CheckCommand implements Callable<Integer> {
     private static final int RESPONSE_TIMEOUT_SECONDS = 60;
     private static final Pattern POOL_URL = Pattern.compile("datasource\\.(.+)\\.url");

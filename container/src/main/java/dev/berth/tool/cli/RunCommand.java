@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** Runs a program in a discardable loader, and reports whether its classes unload. */
-@Command(name = "run", description = "Runs a program in a discardable loader, and tells whether it unloads.")
+@Command(name = "run", description = "Run a program in a discardable loader, and tell whether it unloads.")
 final class RunCommand implements Callable<Integer> {
     @Option(
             names = {"--class-path", "-cp"},
