@@ -5,33 +5,37 @@ import static dev.berth.benchmark.Report.figure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.berth.benchmark.Comparison.Result;
 import dev.berth.benchmark.Soak.Vitals;
+import dev.berth.junit.BerthExtension;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Run by `mvn -Pbenchmark verify`, and described in docs/performance.md. It reports times and asserts none. */
 @TestMethodOrder(MethodOrderer.MethodName.class)
 @Timeout(value = 1, unit = TimeUnit.DAYS, threadMode = Timeout.ThreadMode.SAME_THREAD)
 class BerthBenchmark {
     private static final List<String> PARTS =
-            List.of(System.getProperty("parts", "compare,soak,growth").split(",", -1));
+            List.of(System.getProperty("parts", "compare,wide,soak,growth").split(",", -1));
 
     private static Report report;
 
+    @RegisterExtension
+    final BerthExtension extension = new BerthExtension();
+
     @BeforeAll
     static void describeTheMachine() throws IOException {
-        assertThat(PARTS).as("-Dparts").isSubsetOf("compare", "soak", "growth");
+        assertThat(PARTS).as("-Dparts").isSubsetOf("compare", "wide", "soak", "growth");
         report = new Report();
         report.paragraph("Java %s on %s %s with %s cores, at scale %s."
                 .formatted(
@@ -45,20 +49,19 @@ class BerthBenchmark {
     @Test
     void compare() throws Exception {
         assumeTrue(PARTS.contains("compare"));
-        List<Result> results = new Comparison().run();
+        Results results = new Comparison().common();
+        report.table(results.table());
+        Files.writeString(Report.FOLDER.resolve("performance.svg"), Chart.svg(results.all()));
+    }
+
+    @Test
+    void compareWidely() throws Exception {
+        assumeTrue(PARTS.contains("wide"));
+        report.table(new Comparison().wide().table());
         List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("measure", "Berth", "Tomcat", "Jetty", "ratio", "target"));
-        for (Result result : results) {
-            rows.add(List.of(
-                    result.measure(),
-                    result.text(Contender.BERTH),
-                    result.text(Contender.TOMCAT),
-                    result.text(Contender.JETTY),
-                    figure(result.ratio()),
-                    result.target() + (result.ratio() <= result.target() ? ", met" : ", missed")));
-        }
+        rows.add(List.of("measure", "Berth"));
+        new OwnTimes().run(extension).forEach((measure, seconds) -> rows.add(List.of(measure, figure(seconds) + " s")));
         report.table(rows);
-        Files.writeString(Report.FOLDER.resolve("performance.svg"), Chart.svg(results));
     }
 
     @Test
@@ -66,14 +69,17 @@ class BerthBenchmark {
         assumeTrue(PARTS.contains("growth"));
         int apps = Scale.count(100);
         double idle = Growth.idlePercent(apps); // First, so that no timed launch has to make the class-data archive.
+        Map<String, Growth.Reading> tenths = new Growth(10).run();
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("measure", "at a tenth", "in full", "factor"));
-        Stream.concat(Growth.ofApps().stream(), Growth.ofFiles().stream())
-                .forEach(growth -> rows.add(List.of(
-                        growth.measure(),
-                        figure(growth.tenth()) + " " + growth.unit(),
-                        figure(growth.whole()) + " " + growth.unit(),
-                        figure(growth.whole() / growth.tenth()))));
+        new Growth(1).run().forEach((measure, whole) -> {
+            double tenth = tenths.get(measure).value();
+            rows.add(List.of(
+                    measure,
+                    figure(tenth) + " " + whole.unit(),
+                    figure(whole.value()) + " " + whole.unit(),
+                    figure(whole.value() / tenth)));
+        });
         report.table(rows);
         report.paragraph("With " + apps + " idle apps, the process takes " + figure(idle) + "% of one core.");
     }

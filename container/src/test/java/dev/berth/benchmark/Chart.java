@@ -1,14 +1,13 @@
 package dev.berth.benchmark;
 
-import dev.berth.benchmark.Comparison.Result;
+import dev.berth.benchmark.Results.Result;
 import java.util.List;
-import java.util.stream.Stream;
 
-/** The comparison as an SVG picture: three bars for each measure, each group on a scale of its own from zero. */
+/** The comparison as an SVG picture: a bar for each container and measure, each group on a scale of its own from zero. */
 final class Chart {
     private static final int WIDTH = 420;
-    private static final int HEIGHT = 112;
-    private static final int LONGEST_BAR = 260;
+    private static final int HEIGHT = 130;
+    private static final int LONGEST_BAR = 230;
 
     private Chart() {}
 
@@ -36,17 +35,19 @@ final class Chart {
     }
 
     private static String group(Result result, int x, int y) {
-        double most =
-                Stream.of(Contender.values()).mapToDouble(result::median).max().orElseThrow();
+        double most = result.readings().keySet().stream()
+                .mapToDouble(result::median)
+                .max()
+                .orElseThrow();
         StringBuilder svg =
                 new StringBuilder("<g transform=\"translate(%s %s)\">\n<text font-weight=\"600\">%s</text>\n"
                         .formatted(x, y, result.measure()));
         int top = 11;
-        for (Contender contender : Contender.values()) {
+        for (Contender contender : result.readings().keySet()) {
             long length = Math.max(1, Math.round(LONGEST_BAR * result.median(contender) / most));
             svg.append("""
                     <text y="%1$s">%2$s</text>
-                    <rect x="60" y="%3$s" width="%4$s" height="17" rx="2" fill="%5$s"/>
+                    <rect x="100" y="%3$s" width="%4$s" height="17" rx="2" fill="%5$s"/>
                     <text x="%6$s" y="%1$s">%7$s</text>
                     """.formatted(
                             top + 13,
@@ -54,7 +55,7 @@ final class Chart {
                             top,
                             length,
                             contender == Contender.BERTH ? "#0b6b8a" : "#bcc6cf",
-                            length + 67,
+                            length + 107,
                             result.text(contender)));
             top += 22;
         }

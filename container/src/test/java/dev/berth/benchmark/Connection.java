@@ -7,6 +7,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import javax.net.SocketFactory;
 import org.eclipse.jetty.http.HttpTester;
 
 /** One keep-alive connection. An HTTP client library would hide a dropped request by trying again. */
@@ -15,7 +16,11 @@ final class Connection implements AutoCloseable {
     private final HttpTester.Input input;
 
     Connection(int port) throws IOException {
-        socket = new Socket(InetAddress.getLoopbackAddress(), port);
+        this(SocketFactory.getDefault(), port);
+    }
+
+    Connection(SocketFactory sockets, int port) throws IOException {
+        socket = sockets.createSocket(InetAddress.getLoopbackAddress(), port);
         socket.setSoTimeout((int) Berth.PATIENCE.toMillis());
         input = HttpTester.from(socket.getInputStream());
     }
@@ -27,6 +32,19 @@ final class Connection implements AutoCloseable {
 
     HttpTester.Response get(String path, String headers) throws IOException {
         socket.getOutputStream().write(request(path, headers));
+        return answerTo(path);
+    }
+
+    HttpTester.Response put(String path, String headers, byte[] body) throws IOException {
+        String head = "PUT %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %s\r\n%s\r\n"
+                .formatted(path, body.length, headers);
+        socket.setTcpNoDelay(true);
+        socket.getOutputStream().write(head.getBytes(US_ASCII));
+        socket.getOutputStream().write(body);
+        return answerTo(path);
+    }
+
+    private HttpTester.Response answerTo(String path) throws IOException {
         HttpTester.Response response = HttpTester.parseResponse(input);
         if (response == null) {
             throw new EOFException("no answer to " + path);

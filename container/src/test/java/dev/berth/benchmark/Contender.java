@@ -3,10 +3,15 @@ package dev.berth.benchmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.e2e.Berth;
+import dev.berth.e2e.KeyStores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
@@ -14,10 +19,29 @@ import org.apache.commons.io.file.PathUtils;
 enum Contender {
     BERTH("Berth", "deploy"),
     TOMCAT("Tomcat", "webapps"),
-    JETTY("Jetty", "webapps");
+    JETTY("Jetty", "webapps"),
+    /** With what Berth's launcher gives its JVM: a class-data archive, and an optimising compiler that waits longer. */
+    TUNED_TOMCAT("Tomcat, tuned", "webapps");
+
+    static final List<Contender> AS_SHIPPED = List.of(BERTH, TOMCAT, JETTY);
 
     static final String TOMCAT_VERSION = "11.0.24";
     static final String JETTY_VERSION = "12.1.12";
+
+    /** The password of the key store and of Tomcat's manager. Both are throwaways, on loopback. */
+    static final String PASSWORD = "benchmark";
+
+    static final String KEY_STORE = "tls.p12";
+
+    private static final Path LAUNCHER = Path.of("../berth").toAbsolutePath();
+
+    enum Setup {
+        PLAIN,
+        /** Tomcat has its manager, through which it is deployed to. */
+        MANAGER,
+        /** The port speaks TLS and offers HTTP/2. This is not set up for Jetty. */
+        TLS
+    }
 
     final String title;
     final String dropFolder;
@@ -28,33 +52,82 @@ enum Contender {
     }
 
     /** Sets the home up, and returns the command that serves it on this loopback port. */
-    ProcessBuilder prepare(Path home, int port) throws IOException, InterruptedException {
+    ProcessBuilder prepare(Path home, int port, Setup setup) throws IOException, InterruptedException {
         Files.createDirectories(home.resolve(dropFolder));
         Files.createDirectories(home.resolve("temp"));
+        if (setup == Setup.TLS) {
+            KeyStores.create(home.resolve(KEY_STORE), title, PASSWORD);
+        }
         ProcessBuilder command = switch (this) {
-            case BERTH -> berth(home, port);
-            case TOMCAT -> tomcat(home, port);
+            case BERTH -> berth(home, port, setup);
+            case TOMCAT, TUNED_TOMCAT -> tomcat(home, port, setup);
             case JETTY -> jetty(home, port);
         };
         command.environment().keySet().removeIf(name -> name.matches("BERTH_.*|JAVA_OPTS|CATALINA_OPTS|JRE_HOME"));
         command.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        if (this == TUNED_TOMCAT) {
+            command.environment().put("CATALINA_OPTS", tuning());
+        }
         return command.directory(home.toFile());
     }
 
-    private static ProcessBuilder berth(Path home, int port) {
-        String launcher = Path.of("../berth").toAbsolutePath().toString();
-        return new ProcessBuilder(launcher, "serve", "--home", home.toString(), "--port=" + port, "--admin-port=0");
+    boolean hasManager() {
+        return this == TOMCAT || this == TUNED_TOMCAT;
     }
 
-    private static ProcessBuilder tomcat(Path home, int port) throws IOException, InterruptedException {
+    /** The first Tomcat that is shut down in order makes the archive. */
+    private static String tuning() throws IOException {
+        Path archive = Path.of("target/peers/tomcat-%s-%s.jsa".formatted(TOMCAT_VERSION, Runtime.version()));
+        String thresholds = Pattern.compile("-XX:Tier4\\w+=\\d+")
+                .matcher(Files.readString(LAUNCHER))
+                .results()
+                .map(MatchResult::group)
+                .collect(Collectors.joining(" "));
+        return "%s '-XX:%s=%s'"
+                .formatted(
+                        thresholds,
+                        Files.exists(archive) ? "SharedArchiveFile" : "ArchiveClassesAtExit",
+                        archive.toAbsolutePath());
+    }
+
+    private static ProcessBuilder berth(Path home, int port, Setup setup) throws IOException {
+        if (setup == Setup.TLS) {
+            Files.write(
+                    Files.createDirectories(home.resolve("conf")).resolve("berth.properties"),
+                    List.of("tls-store=" + KEY_STORE, "tls-password=" + PASSWORD));
+        }
+        return new ProcessBuilder(
+                LAUNCHER.toString(),
+                "serve",
+                "--home",
+                home.toString(),
+                "--port",
+                String.valueOf(port),
+                "--admin-port",
+                "0");
+    }
+
+    private static ProcessBuilder tomcat(Path home, int port, Setup setup) throws IOException, InterruptedException {
         Path tomcat = distribution("org.apache.tomcat", "tomcat", TOMCAT_VERSION);
         PathUtils.copyDirectory(tomcat.resolve("conf"), home.resolve("conf"));
         Path serverXml = home.resolve("conf/server.xml");
+        String connector = "<Connector port='" + port + "' address='127.0.0.1' maxKeepAliveRequests='-1'"
+                + (setup == Setup.TLS ? """
+                         SSLEnabled='true'><UpgradeProtocol className='org.apache.coyote.http2.Http2Protocol'/>
+                        <SSLHostConfig><Certificate certificateKeystoreFile='%s' certificateKeystorePassword='%s'/>
+                        </SSLHostConfig></Connector>""".formatted(KEY_STORE, PASSWORD) : "/>");
+        if (setup == Setup.MANAGER) {
+            PathUtils.copyDirectory(tomcat.resolve("webapps/manager"), home.resolve("webapps/manager"));
+            Files.writeString(
+                    home.resolve("conf/tomcat-users.xml"),
+                    "<tomcat-users><user username='benchmark' password='" + PASSWORD
+                            + "' roles='manager-script'/></tomcat-users>");
+        }
         Files.writeString(
                 serverXml,
                 Files.readString(serverXml)
                         .replace("<Server port=\"8005\"", "<Server port=\"-1\"")
-                        .replace("port=\"8080\"", "port='" + port + "' address='127.0.0.1' maxKeepAliveRequests='-1'")
+                        .replaceFirst("<Connector port=\"8080\"[^>]*>", connector)
                         .replace("<Engine ", "<Engine backgroundProcessorDelay='1' ")
                         .replaceAll("<Valve [^>]*AccessLogValve[^>]*>", ""));
         ProcessBuilder command =

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.e2e.Berth;
 import dev.berth.e2e.TestApp;
 import dev.berth.junit.internal.BerthProcess;
+import dev.berth.junit.internal.Guard;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,15 +37,15 @@ class DownloadIT {
                 .redirectErrorStream(true)
                 .redirectOutput(home.home.resolve("console.log").toFile())
                 .start();
-        try {
+        try (Guard guard = new Guard(null)) {
+            guard.watch(berth);
             home.awaitLog("shop#1 serving /shop", "INFO ready");
             assertThat(home.log()).doesNotContain("Maven");
             assertThat(BerthProcess.read(home.home.resolve("classes.log")).lines())
                     .anyMatch(line -> line.contains(" org.eclipse.jetty.server.Server source: shared objects file"));
             assertThat(filesOf(unpacked)).isEqualTo(files);
         } finally {
-            berth.descendants().forEach(ProcessHandle::destroyForcibly);
-            berth.destroyForcibly().waitFor();
+            berth.waitFor();
             run("chmod", "-R", "u+w", unpacked.toString());
         }
     }

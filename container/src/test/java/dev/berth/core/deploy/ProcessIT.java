@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.e2e.Berth;
 import dev.berth.e2e.Gate;
 import dev.berth.e2e.TestApp;
+import dev.berth.junit.internal.BerthProcess;
 import dev.berth.junit.internal.BerthProcess.Result;
+import dev.berth.junit.internal.Guard;
 import io.restassured.RestAssured;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -72,25 +76,19 @@ class ProcessIT {
     @Test
     void theJarAloneInAnEmptyFolderServesWhatIsDroppedThere() throws Exception {
         Path folder = Files.createDirectory(home.resolve("an empty folder"));
-        Files.copy(Berth.JAR, folder.resolve("berth.jar"));
-        ProcessBuilder builder = new ProcessBuilder(Berth.JAVA, "-jar", "berth.jar")
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(home.resolve("console.log").toFile());
-        builder.environment().put("BERTH_PORT", "0");
-        builder.environment().put("BERTH_ADMIN_PORT", "0");
-        Process process = builder.start();
-        try {
+        Path jar = Files.copy(Berth.JAR, folder.resolve("berth.jar"));
+        var ports = Map.of("BERTH_PORT", "0", "BERTH_ADMIN_PORT", "0");
+        var launcher = new BerthProcess.Launcher(jar, folder, List.of(), ports, Berth.PATIENCE);
+        try (BerthProcess process = launcher.start(List.of(), home.resolve("console.log"), new Guard(null))) {
             Berth observer = new Berth(home);
             observer.awaitLog("INFO ready");
             Files.write(
                     folder.resolve("deploy/shop.war"),
                     TestApp.version("v1").file("index.jsp", "${1 + 1}").zip());
             observer.awaitLog("shop#1 serving");
-            String url = observer.log().replaceFirst("(?s).*listens on (\\S+) .*", "$1");
-            assertThat(RestAssured.get(url + "shop/").asString()).isEqualTo("2");
-        } finally {
-            process.destroyForcibly().waitFor();
+            assertThat(RestAssured.get("http://127.0.0.1:" + process.port() + "/shop/")
+                            .asString())
+                    .isEqualTo("2");
         }
     }
 

@@ -9,6 +9,7 @@ import dev.berth.core.verdict.RetiredLoader;
 import dev.berth.core.verdict.Verdict;
 import dev.berth.e2e.Berth;
 import dev.berth.e2e.TestApp;
+import dev.berth.junit.internal.Guard;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.awaitility.core.ThrowingRunnable;
 
 /** A forked JVM in which a test loads, calls and retires generations directly. It starts far sooner than a server. */
@@ -31,6 +33,7 @@ final class ForkedJvm implements AutoCloseable {
     /** Never started: it lends its home, its waiting and its reading of the logs. */
     private final Berth files;
 
+    private final Guard guard = new Guard(null);
     private final Process process;
     private final PrintWriter commands;
     private final BufferedReader answers;
@@ -50,6 +53,7 @@ final class ForkedJvm implements AutoCloseable {
                 .directory(home.toFile())
                 .redirectError(home.resolve("console.log").toFile())
                 .start();
+        guard.watch(process);
         commands = new PrintWriter(process.getOutputStream(), true, UTF_8);
         answers = process.inputReader(UTF_8);
     }
@@ -113,6 +117,7 @@ final class ForkedJvm implements AutoCloseable {
     @Override
     public void close() {
         process.destroyForcibly().onExit().join();
+        Uncheck.run(guard::close);
     }
 
     private String ask(String... words) throws IOException {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.e2e.Berth;
+import dev.berth.e2e.KeyStores;
 import dev.berth.e2e.TestApp;
 import java.io.ByteArrayInputStream;
 import java.net.URI;
@@ -196,24 +197,6 @@ class TlsIT {
 
     private static byte[] store(String name) throws Exception {
         Path file = home.resolve(name + ".p12");
-        String keytool = Path.of(Berth.JAVA).resolveSibling("keytool").toString();
-        Process process = new ProcessBuilder(
-                        keytool,
-                        "-genkeypair",
-                        "-keyalg",
-                        "EC",
-                        "-dname",
-                        "CN=" + name,
-                        "-ext",
-                        "san=ip:127.0.0.1",
-                        "-keystore",
-                        file.toString(),
-                        "-storepass",
-                        PASSWORD)
-                .redirectErrorStream(true)
-                .redirectOutput(home.resolve("keytool.log").toFile())
-                .start();
-        assertThat(process.waitFor()).isZero();
-        return Files.readAllBytes(file);
+        return Files.readAllBytes(KeyStores.create(file, name, PASSWORD));
     }
 }
