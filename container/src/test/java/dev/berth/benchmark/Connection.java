@@ -35,9 +35,9 @@ final class Connection implements AutoCloseable {
         return answerTo(path);
     }
 
-    HttpTester.Response put(String path, String headers, byte[] body) throws IOException {
-        String head = "PUT %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %s\r\n%s\r\n"
-                .formatted(path, body.length, headers);
+    HttpTester.Response send(String method, String path, String headers, byte[] body) throws IOException {
+        String head = "%s %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %s\r\n%s\r\n"
+                .formatted(method, path, body.length, headers);
         socket.setTcpNoDelay(true);
         socket.getOutputStream().write(head.getBytes(US_ASCII));
         socket.getOutputStream().write(body);

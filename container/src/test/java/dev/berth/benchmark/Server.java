@@ -118,7 +118,7 @@ final class Server implements Closeable {
         try (Connection connection = new Connection(port)) {
             String path = "/manager/text/deploy?update=true&path=/" + app;
             assertThat(connection
-                            .put(path, "Authorization: Basic " + login + "\r\n", war)
+                            .send("PUT", path, "Authorization: Basic " + login + "\r\n", war)
                             .getContent())
                     .startsWith("OK");
         }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.net.http.WebSocket;
@@ -23,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.ArrayUtils;
 
 /**
- * Load through the JDK's HTTP client. That client is slower than any of the servers, so most measures here are the CPU
+ * Load, mostly through the JDK's HTTP client. That client is slower than any of the servers, so most measures here are the CPU
  * time of the server's process.
  */
 final class Transfers {
@@ -54,16 +53,17 @@ final class Transfers {
         byte[] head = "--edge\r\nContent-Disposition: form-data; name=file; filename=a.bin\r\n\r\n".getBytes(UTF_8);
         byte[] body = ArrayUtils.addAll(
                 ArrayUtils.addAll(head, BenchmarkApps.noise(size)), "\r\n--edge--\r\n".getBytes(UTF_8));
-        HttpRequest request = HttpRequest.newBuilder(server.uri("/site/upload"))
-                .header("Content-Type", "multipart/form-data; boundary=edge")
-                .POST(BodyPublishers.ofByteArray(body))
-                .build();
-        HttpClient client = server.client(HttpClient.Version.HTTP_1_1);
-        return cpuMicrosPerStep(
-                server,
-                CLIENTS,
-                () -> assertThat(client.send(request, BodyHandlers.ofString()).body())
-                        .isEqualTo(String.valueOf(size)));
+        String type = "Content-Type: multipart/form-data; boundary=edge\r\n";
+        // The JDK's client now and then closes a pooled connection under a POST, and does not send that again.
+        try (Connection connection = new Connection(server.port)) {
+            return cpuMicrosPerStep(
+                    server,
+                    1,
+                    () -> assertThat(connection
+                                    .send("POST", "/site/upload", type, body)
+                                    .getContent())
+                            .isEqualTo(String.valueOf(size)));
+        }
     }
 
     /** Each message is echoed. */
