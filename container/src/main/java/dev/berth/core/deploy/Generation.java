@@ -180,7 +180,7 @@ final class Generation {
         } catch (IOException e) {
             throw SnapshotStore.failure("The edited pages", e);
         }
-        webApp.context().rootChanges.edited();
+        webApp.context().rootChanges.noteEdit();
         snapshotId = edited.id();
         Log.info(name() + " shows its edited pages");
     }

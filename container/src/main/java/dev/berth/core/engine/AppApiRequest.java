@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code HttpServletRequest} that an app sees, where Berth departs from Jetty's. */
 final class AppApiRequest extends ServletApiRequest {
-
     private final AppRequest request;
     private @Nullable Uploads uploads;
     private boolean formRead;

@@ -5,21 +5,22 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** Tells whatever caches a generation's files when they may have changed. */
 public final class RootChanges {
     private final AtomicInteger edits = new AtomicInteger();
-    private volatile boolean appIsObserved;
-    private volatile boolean appMayWrite;
+
+    /** True from the first write, and also where nothing reports the app's writes. */
+    private volatile boolean appMayWrite = true;
 
     /** How often Berth has edited static files or pages in place. */
     public int edits() {
         return edits.get();
     }
 
-    public void edited() {
+    public void noteEdit() {
         edits.incrementAndGet();
     }
 
-    /** Whoever calls this, before the start, undertakes to call {@link #noteWrite}. */
-    public void observeApp() {
-        appIsObserved = true;
+    /** Call this before the app starts, and only if its writes will be reported through {@link #noteWrite}. */
+    public void trackWrites() {
+        appMayWrite = false;
     }
 
     /** The app has changed something under its root, or has started something that could do so unseen. */
@@ -28,6 +29,6 @@ public final class RootChanges {
     }
 
     public boolean appMayWrite() {
-        return appMayWrite || !appIsObserved;
+        return appMayWrite;
     }
 }

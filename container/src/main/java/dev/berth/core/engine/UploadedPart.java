@@ -11,13 +11,14 @@ import java.nio.file.Path;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
-/** One part of an upload. What it has written stays, whether Jetty holds it in memory or in a file. */
+/** One part of an upload. A file saved by {@link #write} stays, whether Jetty holds it in memory or in a file. */
 final class UploadedPart implements Part {
     private final Part part;
     private final Path location;
     private final boolean isInMemory;
     private final RootChanges changes;
-    /** Jetty's file is the app's from then on, though Jetty would still move or delete it. */
+
+    /** Whether write has moved the temporary file to the app's target, which Jetty would still move or delete. */
     private boolean isMoved;
 
     private boolean isDeleted;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of one multipart request, which Jetty reads once. */
 final class Uploads {
-    /** The parts of such a request stay in memory, since files for them would cost more than the rest of its work. */
+    /** The parts of a request up to this size stay in memory, since files for them would cost more than the rest of its work. */
     private static final int SMALL_REQUEST = 32 << 10;
 
     private static final Pattern TOO_LARGE = Pattern.compile("(?i)exceed|too many|too large|larger than");
@@ -63,7 +63,7 @@ final class Uploads {
         throw Objects.requireNonNull(failure);
     }
 
-    /** In a dispatch it is that of the target, which Jetty keeps in its wrapper of the request. */
+    /** In a forward or include, the target servlet's configuration counts, which Jetty keeps in its wrapper of the request. */
     private MultipartConfigElement config() throws ServletException {
         ServletRequest api = request.getServletApiRequest();
         ServletRequest current =

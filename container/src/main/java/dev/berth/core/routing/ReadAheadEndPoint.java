@@ -27,14 +27,14 @@ final class ReadAheadEndPoint extends SocketChannelEndPoint {
     private ByteBuffer ahead = BufferUtil.EMPTY_BUFFER;
     private SelectionKey key;
 
-    /** Whether the selector watches for input, as it does after a message that was read ahead whole. */
-    private boolean isWatched;
+    /** Whether the key has OP_READ. It keeps that after a message that was read ahead whole. */
+    private boolean hasReadInterest;
 
     /**
-     * Whether a reader waits, and no task is on its way to it. A second task could meet the next reader, and run one
-     * that blocks on the selector's thread.
+     * Whether a read callback is registered and no task to call it has been handed out yet. Each callback gets one task
+     * only: a second could find a later callback that blocks, and run it on the selector's thread.
      */
-    private boolean isAwaited;
+    private boolean callbackIsWaiting;
 
     ReadAheadEndPoint(SocketChannel channel, ManagedSelector selector, SelectionKey key, Connector connector) {
         super(channel, selector, key, connector.getScheduler());
@@ -52,14 +52,14 @@ final class ReadAheadEndPoint extends SocketChannelEndPoint {
         if (!isReadable) {
             return task;
         }
-        if (!isAwaited) {
-            isWatched = false;
+        if (!callbackIsWaiting) {
+            hasReadInterest = false;
             WriteFlusher writer = getWriteFlusher();
             return isWritable ? Invocable.from(writer.getCallbackInvocationType(), writer::completeWrite) : null;
         }
-        isAwaited = false;
-        isWatched = readsAllAhead();
-        if (isWatched) {
+        callbackIsWaiting = false;
+        hasReadInterest = readAhead();
+        if (hasReadInterest) {
             super.needsFillInterest();
         }
         return task;
@@ -67,11 +67,11 @@ final class ReadAheadEndPoint extends SocketChannelEndPoint {
 
     @Override
     protected synchronized void needsFillInterest() {
-        isAwaited = !ahead.hasRemaining();
-        if (!isAwaited) {
+        callbackIsWaiting = !ahead.hasRemaining();
+        if (!callbackIsWaiting) {
             executor.execute(getFillInterest()::fillable);
-        } else if (!isWatched) {
-            isWatched = true;
+        } else if (!hasReadInterest) {
+            hasReadInterest = true;
             super.needsFillInterest();
         }
     }
@@ -92,7 +92,8 @@ final class ReadAheadEndPoint extends SocketChannelEndPoint {
         super.replaceKey(newKey);
     }
 
-    private boolean readsAllAhead() {
+    /** Reads into {@link #ahead}, and returns whether that got some bytes and left none in the socket. */
+    private boolean readAhead() {
         ByteBuffer scratch = SCRATCH.get().clear();
         try {
             if (getChannel().read(scratch) <= 0) {

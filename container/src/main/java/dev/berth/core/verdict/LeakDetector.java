@@ -23,7 +23,8 @@ public interface LeakDetector {
     default void cure(TrackedLoader retired, Supplier<List<ClassLoader>> running) throws InterruptedException {}
 
     /** Takes the place of {@link #cure} once Berth is stopping, when it no longer matters what holds a loader. */
-    default void endWork(TrackedLoader retired, Supplier<List<ClassLoader>> running) throws InterruptedException {}
+    default void cureAtShutdown(TrackedLoader retired, Supplier<List<ClassLoader>> running)
+            throws InterruptedException {}
 
     /** What holds each of these loaders. One that has been collected meanwhile may be left out. */
     default Map<TrackedLoader, Chain> findChains(List<TrackedLoader> retired, Supplier<List<ClassLoader>> running)

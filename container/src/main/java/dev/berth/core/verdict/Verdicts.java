@@ -68,7 +68,7 @@ public final class Verdicts implements AutoCloseable {
         retired.removeAll(unloaded.subList(0, Math.max(0, unloaded.size() - UNLOADED_KEPT)));
         if (isStopping) {
             try (Closeable closing = loader::close) {
-                detector.endWork(loader, this::runningLoaders);
+                detector.cureAtShutdown(loader, this::runningLoaders);
             }
             return;
         }

@@ -45,7 +45,8 @@ final class GenerationClaims {
         this.app = generation.app();
         this.ownCode = generation.loader().ownCode();
         this.listener = generation.claims();
-        // The folder above also holds the links by which an app may know its root from earlier generations.
+        // The root's parent counts, since an app may reach its root through the links that earlier generations had
+        // there.
         Path realRoot = generation.context().getBaseResource().getPath();
         this.rootWrites = new RootWrites(
                 generation.context().rootChanges,

@@ -9,12 +9,12 @@ import java.util.stream.Stream;
 /** Notices the first sign that a generation changes the files under its root. Until then, they can be cached unchecked. */
 final class RootWrites {
     private final RootChanges changes;
-    private final List<Path> namesOfRoot;
+    private final List<Path> rootFolders;
 
-    RootWrites(RootChanges changes, List<Path> namesOfRoot) {
+    RootWrites(RootChanges changes, List<Path> rootFolders) {
         this.changes = changes;
-        this.namesOfRoot = namesOfRoot;
-        changes.observeApp();
+        this.rootFolders = rootFolders;
+        changes.trackWrites();
     }
 
     void note(JdkCall call) {
@@ -30,7 +30,7 @@ final class RootWrites {
                 Stream.concat(Stream.ofNullable(call.self()), call.arguments().stream())
                         .filter(each -> each instanceof String || each instanceof File || each instanceof Path)
                         .map(ClaimRecorder::pathOf)
-                        .anyMatch(file -> namesOfRoot.stream().anyMatch(file::startsWith));
+                        .anyMatch(file -> rootFolders.stream().anyMatch(file::startsWith));
             default -> false;
         };
     }

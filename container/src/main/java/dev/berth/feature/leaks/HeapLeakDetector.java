@@ -52,10 +52,10 @@ final class HeapLeakDetector implements LeakDetector {
     }
 
     @Override
-    public void endWork(TrackedLoader retired, Supplier<List<ClassLoader>> running) throws InterruptedException {
+    public void cureAtShutdown(TrackedLoader retired, Supplier<List<ClassLoader>> running) throws InterruptedException {
         ClassLoader loader = retired.loader();
         if (loader != null) {
-            newRunner(retired, Cures.thatEndWork(cures), running).apply(new LoaderScope(loader));
+            newRunner(retired, Cures.forShutdown(cures), running).apply(new LoaderScope(loader));
         }
     }
 

@@ -41,7 +41,7 @@ public final class Cures {
             "cleaners",
             "static-fields");
 
-    private static final List<String> ENDING_WORK = List.of(
+    private static final List<String> FOR_SHUTDOWN = List.of(
             "shutdown-hooks",
             "closeables",
             "quartz",
@@ -54,9 +54,9 @@ public final class Cures {
 
     private Cures() {}
 
-    /** Those among the named cures that let an app's work end in order. The others only remove references. */
-    public static List<String> thatEndWork(List<String> names) {
-        return names.stream().filter(ENDING_WORK::contains).toList();
+    /** Those among the named cures that let an app finish its work or release something. The others only remove references. */
+    public static List<String> forShutdown(List<String> names) {
+        return names.stream().filter(FOR_SHUTDOWN::contains).toList();
     }
 
     /** Makes the named cures. Checking the settings needs only the names, and so loads none of their classes. */
