@@ -3,6 +3,7 @@ package dev.berth.launcher;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.e2e.Berth;
+import dev.berth.junit.internal.Guard;
 import dev.berth.launcher.Checkout.Launch;
 import java.io.IOException;
 import java.io.InputStream;
@@ -193,7 +194,8 @@ class LauncherIT {
                 .redirectErrorStream(true)
                 .redirectOutput(checkout.root.resolve("console.log").toFile())
                 .start();
-        try {
+        try (Guard guard = new Guard(null)) {
+            guard.watch(berth);
             home.awaitLog("hello#1 serving /hello", "INFO ready");
             assertThat(home.log()).doesNotContain("[cds", "[aot", "VM warning");
             assertThat(Files.readAllLines(checkout.root.resolve("classes.log")))
@@ -202,8 +204,7 @@ class LauncherIT {
                     .asString()
                     .contains("shared objects file");
         } finally {
-            berth.descendants().forEach(ProcessHandle::destroyForcibly);
-            berth.destroyForcibly().waitFor();
+            berth.waitFor();
         }
     }
 

@@ -17,6 +17,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
+import org.eclipse.jetty.http.HttpTester;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What an app reads from a request, where Jetty by itself would differ from Tomcat or the specification. */
 class RequestsIT {
+    private static final String MULTIPART = "multipart/form-data; boundary=edge";
     private static final String UPLOAD = """
             package app;
             @WebServlet("/upload") @MultipartConfig(maxFileSize = 100, location = "in")
@@ -185,7 +187,28 @@ class RequestsIT {
     @CsvSource({"100, 100", "101, too large"})
     void anUploadIsKeptInItsLocationOrThrowsAboveItsLimit(int size, String answer) throws Exception {
         assertThat(upload("/shop/upload", size)).isEqualTo(answer);
-        assertThat(berth.log()).doesNotContain("CompletionException");
+        assertThat(berth.given()
+                        .multiPart("file", "a.bin", new byte[size])
+                        .post("/shop/upload")
+                        .asString())
+                .as("with no Content-Length, and so through a file")
+                .isEqualTo(answer);
+    }
+
+    @Test
+    void aRefusedUploadLeavesItsConnectionUsable() throws IOException {
+        String body = multipartBody(101);
+        String request = "POST /shop/upload HTTP/1.1\r\nHost: localhost\r\nContent-Type: " + MULTIPART
+                + "\r\nContent-Length: " + body.length() + "\r\n\r\n" + body;
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), berth.port())) {
+            socket.setSoTimeout((int) Berth.PATIENCE.toMillis());
+            HttpTester.Input answers = HttpTester.from(socket.getInputStream());
+            for (int n = 0; n < 2; n++) {
+                socket.getOutputStream().write(request.getBytes(UTF_8));
+
+                assertThat(HttpTester.parseResponse(answers).getContent()).isEqualTo("too large");
+            }
+        }
     }
 
     @Test
@@ -194,9 +217,8 @@ class RequestsIT {
         assertThat(upload("/shop/unprepared", 1)).isEqualTo("IllegalStateException");
     }
 
-    /** With a Content-Length, as browsers send it. REST-assured would leave that out. */
-    private static String upload(String path, int size) throws Exception {
-        String body = """
+    private static String multipartBody(int size) {
+        return """
                 --edge\r
                 Content-Disposition: form-data; name=a\r
                 \r
@@ -207,9 +229,13 @@ class RequestsIT {
                 %s\r
                 --edge--\r
                 """.formatted("x".repeat(size));
+    }
+
+    /** With a Content-Length, as browsers send it. REST-assured would leave that out. */
+    private static String upload(String path, int size) throws Exception {
         HttpRequest request = HttpRequest.newBuilder(URI.create(berth.url(path)))
-                .header("Content-Type", "multipart/form-data; boundary=edge")
-                .POST(BodyPublishers.ofString(body))
+                .header("Content-Type", MULTIPART)
+                .POST(BodyPublishers.ofString(multipartBody(size)))
                 .build();
         return HttpClient.newHttpClient().send(request, BodyHandlers.ofString()).body();
     }
