@@ -9,6 +9,7 @@ import dev.berth.core.loading.SharedLoader;
 import dev.berth.core.snapshot.AppLayout;
 import dev.berth.core.snapshot.Root;
 import dev.berth.core.snapshot.Snapshot;
+import dev.berth.core.snapshot.SnapshotSettings;
 import dev.berth.core.snapshot.SnapshotStore;
 import dev.berth.core.verdict.Verdicts;
 import java.io.IOException;
@@ -100,7 +101,7 @@ final class AppLoaders {
             boolean overlap,
             Supplier<List<String>> classesInUse,
             CompletableFuture<?> retired) {
-        Duration time = server.get(DeploySettings.PREPARED_TIME);
+        Duration time = server.get(SnapshotSettings.PREPARED_TIME);
         Map<Path, String> jars = lastingJars(app, previous.snapshot(), serving.snapshot());
         if (time.isZero() || jars.isEmpty()) {
             return;
@@ -113,21 +114,19 @@ final class AppLoaders {
                     snapshot) {
                 retired.join();
                 List<String> classes = next.awaitEnd(DELAY) ? List.of() : classesInUse.get();
-                if (reserveRoom(classes.size())) {
+                Path dir = roots.nextDir(app, overlap).orElse(null);
+                if (dir != null && reserveRoom(classes.size())) {
                     try {
-                        Optional<Path> dir = next.copyFiles(() -> roots.prepareNext(app, snapshot, overlap));
-                        if (dir.isPresent()) {
-                            var loader = new AppLoader(
-                                    name, dir.get().resolve(AppLayout.CLASSES), shared, next.parentFirst, server);
-                            expect(loader, dir.get(), jars, snapshot);
-                            next.preload(loader, classes);
-                            next.awaitEnd(time);
-                        }
+                        var loader =
+                                new AppLoader(name, dir.resolve(AppLayout.CLASSES), shared, next.parentFirst, server);
+                        expect(loader, dir, jars, snapshot);
+                        next.preload(loader, classes);
+                        next.awaitEnd(time);
                     } finally {
                         room.release(classes.size());
                     }
                 }
-            } catch (IOException | RuntimeException | Error fault) {
+            } catch (RuntimeException | Error fault) {
                 Faults.survive(fault);
             }
         });

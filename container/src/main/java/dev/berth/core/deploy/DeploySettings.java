@@ -9,8 +9,7 @@ final class DeploySettings {
     static final Setting<Duration> DRAIN_TIME = Setting.duration("drain-time", "60s");
     static final Setting<Duration> STOP_TIME = Setting.duration("stop-time", "30s");
     static final Setting<Duration> HOLD_TIME = Setting.duration("hold-time", "30s");
-    static final Setting<Duration> PREPARED_TIME = Setting.duration("prepared-time", "10m");
-    static final List<Setting<?>> SERVER = List.of(DRAIN_TIME, STOP_TIME, HOLD_TIME, PREPARED_TIME);
+    static final List<Setting<?>> SERVER = List.of(DRAIN_TIME, STOP_TIME, HOLD_TIME);
 
     static final Setting<Duration> START_TIME = Setting.duration("start-time", "120s");
     static final Setting<Boolean> PARENT_FIRST = Setting.flag("parent-first", false);

@@ -1,6 +1,5 @@
 package dev.berth.core.snapshot;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -17,18 +16,11 @@ public interface Root extends AutoCloseable {
          */
         Root create(String app, Snapshot snapshot, boolean overlap) throws IOException;
 
-        /** Copies the snapshot ahead, so that {@link #create} has only to copy what differs. Not every factory can. */
-        default Optional<Next> prepareNext(String app, Snapshot snapshot, boolean overlap) throws IOException {
+        /** The folder that the app's next generation is expected to get. Not every factory can tell. */
+        default Optional<Path> nextDir(String app, boolean overlap) {
             return Optional.empty();
         }
     }
-
-    /**
-     * The root that an app's next generation is expected to get.
-     *
-     * @param copy deletes what was copied ahead, unless a generation has taken it
-     */
-    record Next(Path dir, Closeable copy) {}
 
     Path dir();
 

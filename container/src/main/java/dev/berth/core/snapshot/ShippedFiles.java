@@ -57,12 +57,16 @@ public record ShippedFiles(NavigableMap<String, Shipped> byPath) {
     public void stage(Snapshot snapshot, Path folder, ShippedFiles present) throws IOException {
         Files.createDirectories(folder);
         for (Map.Entry<String, Shipped> file : byPath.entrySet()) {
+            if (!differs(file.getKey(), present)) {
+                continue;
+            }
             Path target = folder.resolve(file.getKey());
+            if (!Files.isDirectory(target.resolveSibling(""))) {
+                Files.createDirectories(target.resolveSibling(""));
+            }
             if (AppLayout.isFolder(file.getKey())) {
-                if (!present.byPath.containsKey(file.getKey()) || !Files.isDirectory(target)) {
-                    Files.createDirectory(target);
-                }
-            } else if (differs(file.getKey(), present)) {
+                Files.createDirectory(target);
+            } else {
                 Files.copy(snapshot.blob(file.getValue().digest()), target);
                 Files.setLastModifiedTime(target, FileTime.from(file.getValue().seconds(), SECONDS));
             }

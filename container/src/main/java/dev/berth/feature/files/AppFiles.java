@@ -1,6 +1,5 @@
 package dev.berth.feature.files;
 
-import dev.berth.core.config.DaemonThreads;
 import dev.berth.core.config.DurableFiles;
 import dev.berth.core.config.Log;
 import dev.berth.core.snapshot.Root;
@@ -8,7 +7,6 @@ import dev.berth.core.snapshot.ShippedFiles;
 import dev.berth.core.snapshot.Snapshot;
 import dev.berth.core.watch.FileStamp;
 import dev.berth.core.watch.Folders;
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,14 +25,15 @@ final class AppFiles {
     private final Path folder;
     private final RootFolders roots;
     private final List<GenerationRoot> open = new ArrayList<>();
-    private final SpareCopy spare = new SpareCopy();
+    private final SpareCopy spare;
     private volatile ShippedFiles latest = ShippedFiles.NONE;
     private boolean needsRecovery = true;
 
-    AppFiles(String app, Path folder) {
+    AppFiles(String app, Path folder, SpareCopy spare) {
         this.app = app;
         this.folder = folder;
         this.roots = new RootFolders(folder);
+        this.spare = spare;
     }
 
     /** Clears up after a kill, or after a failure to close a root. It waits until no generation has one. */
@@ -67,12 +66,7 @@ final class AppFiles {
         }
     }
 
-    Root.Next prepareNext(Snapshot snapshot, boolean overlap) throws IOException {
-        Closeable copy = spare.make(snapshot, ShippedFiles.of(snapshot, latest), roots.temporary());
-        return new Root.Next(nextRoot(overlap).dir, copy);
-    }
-
-    private synchronized RootFolder nextRoot(boolean overlap) {
+    synchronized RootFolder nextRoot(boolean overlap) {
         return overlap && isInUse(roots.main()) ? roots.unused() : roots.main();
     }
 
@@ -160,9 +154,9 @@ final class AppFiles {
                 new HeldChanges(root).putBack();
             }
             atStart = root.tree();
-            // What is left are copies of the files that did not change. Requests may be waiting, so they go meanwhile.
+            // What is left are copies of the files that did not change.
             if (!staged.toFile().delete()) {
-                DaemonThreads.start("berth-files", () -> Folders.discard(staged));
+                spare.keep(new SpareCopy.Copy(Files.move(staged, roots.temporary()), shipped, root.installedAt()));
             }
         }
 
@@ -245,18 +239,20 @@ final class AppFiles {
 
         @Override
         public void close() {
-            Path rest = staged;
+            List<Path> rest = new ArrayList<>(List.of(staged));
             synchronized (AppFiles.this) {
                 open.remove(this);
                 try (SetAsideFiles aside = aside()) {
-                    rest = clear(aside).orElse(staged);
+                    clear(aside).ifPresent(rest::add);
                 } catch (IOException e) {
                     needsRecovery = true;
                     warn(e);
                 }
+                if (open.isEmpty()) {
+                    spare.take().ifPresent(copy -> rest.add(copy.folder()));
+                }
             }
-            Folders.discard(rest);
-            Folders.discard(staged);
+            rest.forEach(Folders::discard);
         }
 
         /** Returns what is left to delete, which needs no lock. */
@@ -284,7 +280,7 @@ final class AppFiles {
                 return Optional.empty();
             }
             if (hasServed) {
-                return Optional.of(roots.mergeIntoMain(root, aside));
+                return roots.retire(root, aside, spare);
             }
             RefusedFiles.fromSecondRoot(root, roots.main().dir, aside);
             return Optional.of(roots.replaceByLink(root));

@@ -1,5 +1,6 @@
 package dev.berth.feature.files;
 
+import dev.berth.core.config.DaemonThreads;
 import dev.berth.core.config.DurableFiles;
 import dev.berth.core.config.Home;
 import dev.berth.core.config.Log;
@@ -10,24 +11,32 @@ import dev.berth.core.extension.NewGeneration;
 import dev.berth.core.routing.WebServer;
 import dev.berth.core.snapshot.Root;
 import dev.berth.core.snapshot.Snapshot;
+import dev.berth.core.snapshot.SnapshotSettings;
 import dev.berth.core.watch.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 
 /** Keeps each app's root under {@code data/}, so that the files which it writes there last, and keep their paths. */
 public final class FilesFeature implements Feature, Root.Factory {
     private final Map<String, AppFiles> apps = new ConcurrentHashMap<>();
     private Home home;
+    private ScheduledThreadPoolExecutor housekeeping;
+    private Duration spareTime;
 
     /** Migrates every app, also one that is no longer deployed. */
     @Override
     public void open(Home home, Settings settings, WebServer web) throws IOException {
         this.home = home;
+        spareTime = settings.get(SnapshotSettings.PREPARED_TIME);
+        housekeeping = DaemonThreads.scheduler("berth-files");
+        housekeeping.setRemoveOnCancelPolicy(true);
         for (String app : Listing.names(home.data())) {
             if (Files.exists(home.data().resolve(app).resolve("roots"))) {
                 try {
@@ -50,8 +59,13 @@ public final class FilesFeature implements Feature, Root.Factory {
     }
 
     @Override
-    public Optional<Root.Next> prepareNext(String app, Snapshot snapshot, boolean overlap) throws IOException {
-        return Optional.of(filesOf(app).prepareNext(snapshot, overlap));
+    public Optional<Path> nextDir(String app, boolean overlap) {
+        return Optional.of(filesOf(app).nextRoot(overlap).dir);
+    }
+
+    @Override
+    public void close() {
+        housekeeping.shutdown();
     }
 
     @Override
@@ -92,6 +106,7 @@ public final class FilesFeature implements Feature, Root.Factory {
     }
 
     private AppFiles filesOf(String app) {
-        return apps.computeIfAbsent(app, name -> new AppFiles(app, folderOf(app)));
+        return apps.computeIfAbsent(
+                app, name -> new AppFiles(app, folderOf(app), new SpareCopy(housekeeping, spareTime)));
     }
 }

@@ -146,7 +146,7 @@ final class RootFolder {
     }
 
     /** The record gets its name after the last shipped file has. */
-    private long installedAt() throws IOException {
+    long installedAt() throws IOException {
         return Files.exists(shippedRecord) ? FileStamp.of(shippedRecord).ctime() : 0;
     }
 

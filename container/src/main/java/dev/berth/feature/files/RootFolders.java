@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -114,6 +115,18 @@ final class RootFolders {
     Path mergeIntoMain(RootFolder root, SetAsideFiles aside) throws IOException {
         new FileTransfer(root, main.dir, main.shipped(), root.beside("linked"), aside).finish();
         return replaceByLink(root);
+    }
+
+    /** The same, but where the rest holds nothing of the app's own, it becomes the spare copy. */
+    Optional<Path> retire(RootFolder root, SetAsideFiles aside, SpareCopy spare) throws IOException {
+        boolean hasOwnFiles = root.anyOwnFile().isPresent();
+        long installedAt = root.installedAt();
+        Path rest = mergeIntoMain(root, aside);
+        if (hasOwnFiles) {
+            return Optional.of(rest);
+        }
+        spare.keep(new SpareCopy.Copy(rest, root.shipped().files(), installedAt));
+        return Optional.empty();
     }
 
     /** Returns the root's content for deletion. */

@@ -65,7 +65,7 @@ class PreparedLoaderIT {
     }
 
     @Test
-    void theFilesThatWereCopiedAheadGiveWayToTheNextVersionsAndGoWithBerth() throws Exception {
+    void theSpareFilesGiveWayToTheNextVersionsAndGoWithBerth() throws Exception {
         berth.drop("shop", shop("v3", library("old")).file("a/b.txt", "old").file("gone.txt", "old"))
                 .awaitLog("shop#4 loaded lib.Text");
         berth.drop("shop", shop("v4", library("old")).file("a", "new")).awaitLog("shop#5 loaded lib.Text");
