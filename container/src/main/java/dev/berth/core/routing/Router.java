@@ -68,8 +68,9 @@ public final class Router extends Handler.Abstract {
             return true;
         }
         Request.addCompletionListener(request, failure -> {
-            gate.leave(request, response.getStatus(), failure != null);
-            observer.ended(route.app(), response.getStatus(), NanoTime.since(request.getHeadersNanoTime()));
+            int status = LateFailure.statusOf(request, response);
+            gate.leave(request, status, failure != null);
+            observer.ended(route.app(), status, NanoTime.since(request.getHeadersNanoTime()));
         });
         connections.track(request);
         return gate.handler().handle(request, response, callback);

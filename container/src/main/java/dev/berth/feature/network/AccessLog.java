@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.core.config.Log;
 import dev.berth.core.config.Refusal;
+import dev.berth.core.routing.LateFailure;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -60,7 +61,8 @@ final class AccessLog extends RequestLogWriter implements RequestLog {
         try {
             write(unquoted(Request.getRemoteAddr(request)).replace("[", "").replace("]", "") + " - " + unquoted(user)
                     + " [" + TIME.format(Instant.ofEpochMilli(Request.getTimeStamp(request))) + "] "
-                    + quoted(line) + " " + response.getStatus() + " " + Response.getContentBytesWritten(response)
+                    + quoted(line) + " " + LateFailure.statusOf(request, response) + " "
+                    + Response.getContentBytesWritten(response)
                     + " " + quoted(request.getHeaders().get(HttpHeader.REFERER))
                     + " " + quoted(request.getHeaders().get(HttpHeader.USER_AGENT)));
             failing.set(false);

@@ -1,6 +1,7 @@
 package dev.berth.feature.releases;
 
 import dev.berth.core.extension.Hooks;
+import dev.berth.core.routing.LateFailure;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
 
@@ -35,13 +36,13 @@ final class RequestCounter implements Hooks {
     }
 
     /**
-     * An answer that an exception has cut off is an error whatever its status. A 501 is none, since any client can get one
+     * An answer that an exception or Berth has cut off is an error whatever its status. A 501 is none, since any client can get one
      * by making a method up.
      */
     @Override
     public void requestEnded(Request request, int status, boolean wasCutOff) {
         boolean isError = (HttpStatus.isServerError(status) && status != HttpStatus.NOT_IMPLEMENTED_501)
-                || (wasCutOff && request.getAttribute(NOTED) != null);
+                || (wasCutOff && (request.getAttribute(NOTED) != null || LateFailure.isNotedOn(request)));
         try {
             if (isError && request.getAttribute(NOTED) == null) {
                 journal.errors.answered(generation, request, status);

@@ -120,7 +120,7 @@ final class DatabaseSessionHandler extends BerthSessionHandler {
     protected void addSessionStreamWrapper(Request request) {
         super.addSessionStreamWrapper(request);
         ServletContextRequest servletRequest = Request.as(request, ServletContextRequest.class);
-        request.addHttpStreamWrapper(stream -> new SaveBeforeResponse(stream, () -> save(servletRequest)));
+        request.addHttpStreamWrapper(stream -> new SaveBeforeResponse(stream, request, () -> save(servletRequest)));
     }
 
     /** A request may have invalidated one session and created another, and both changes must be saved. */

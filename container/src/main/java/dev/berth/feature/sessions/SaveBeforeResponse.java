@@ -2,12 +2,15 @@ package dev.berth.feature.sessions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.berth.core.routing.LateFailure;
 import java.nio.ByteBuffer;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.MetaData;
 import org.eclipse.jetty.server.HttpStream;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +19,14 @@ import org.jspecify.annotations.Nullable;
  * implies a saved session. Jetty itself would log a failed save and send the response anyway.
  */
 final class SaveBeforeResponse extends HttpStream.Wrapper {
+    private final Request served;
     private final Runnable save;
+    private int sentStatus;
 
     /** @param save throws {@link SessionUnavailable} if it fails */
-    SaveBeforeResponse(HttpStream stream, Runnable save) {
+    SaveBeforeResponse(HttpStream stream, Request served, Runnable save) {
         super(stream);
+        this.served = served;
         this.save = save;
     }
 
@@ -36,6 +42,9 @@ final class SaveBeforeResponse extends HttpStream.Wrapper {
                 save.run();
             }
         } catch (SessionUnavailable failure) {
+            sentStatus = head == null ? sentStatus : failure.getCode();
+            new LateFailure(sentStatus).noteOn(served);
+            served.setAttribute(ErrorHandler.ERROR_MESSAGE, failure.getReason());
             Callback abortAfterSend = Callback.from(() -> callback.failed(failure), callback::failed);
             if (head == null) {
                 callback.failed(failure);
@@ -44,6 +53,7 @@ final class SaveBeforeResponse extends HttpStream.Wrapper {
             }
             return;
         }
+        sentStatus = head == null ? sentStatus : head.getStatus();
         super.send(request, head, last, content, callback);
     }
 

@@ -10,8 +10,10 @@ import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -39,7 +41,11 @@ class SeveralMachinesIT {
 
     private static Berth node(Path home) throws Exception {
         Berth node = new Berth(home)
-                .settings("session-database=" + database.url(), "session-sweep-time=500ms", "drain-time=10m");
+                .settings(
+                        "session-database=" + database.url(),
+                        "session-sweep-time=500ms",
+                        "drain-time=10m",
+                        "access-log-dir=logs");
         Shop.addUser(node);
         return node;
     }
@@ -184,6 +190,22 @@ class SeveralMachinesIT {
         left.await(() -> assertThat(user.does("peek")).isEqualTo("v2 1"));
         assertThat(user.cookie).isEqualTo(cookie);
         assertThat(left.log() + right.log()).doesNotContain(Postgres.PASSWORD);
+    }
+
+    @Test
+    void aSaveThatFailsIsLoggedAndCountedAsTheErrorThatTheClientGot() throws Exception {
+        deploy("unsaved", "v1", Shop.version("v1"));
+        Visitor.Held update = new Visitor(left, "unsaved").begins("add", left);
+
+        database.stop();
+
+        assertRefused(update.release(), "The session database is unavailable");
+        left.await(() -> assertThat(left.cli("status", "unsaved").out())
+                .contains("answered 503: The session database is unavailable"));
+        try (Stream<Path> logs = Files.list(left.home.resolve("logs"))) {
+            Path log = logs.max(Comparator.naturalOrder()).orElseThrow();
+            left.await(() -> assertThat(log).content().containsPattern("/unsaved/.*add.* HTTP/1.1\" 503 "));
+        }
     }
 
     @Test
