@@ -41,13 +41,31 @@ final class HistoryCommand extends ApiCommand<AppHistory> {
         entries.forEach(entry -> rows.add(row(entry)));
         out.table(rows);
         entries.forEach(entry -> showProblem(entry, out));
-        out.line("");
-        out.line(
-                (history.rollbackTo() == null
-                                ? ""
-                                : "berth rollback " + app + " returns to release " + history.rollbackTo() + ". ")
-                        + "berth rollback " + app + " --to N returns to any release that is kept.",
-                Terminal.FAINT);
+        showRollbacks(history, out);
+    }
+
+    private void showRollbacks(AppHistory history, Terminal out) {
+        List<String> hints = new ArrayList<>();
+        if (history.rollbackTo() != null) {
+            hints.add("berth rollback " + app + " returns to release " + history.rollbackTo() + ".");
+        }
+        if (hasReleaseToName(history.entries())) {
+            hints.add("berth rollback " + app + " --to N returns to any release that is kept.");
+        }
+        if (!hints.isEmpty()) {
+            out.line("");
+            out.line(String.join(" ", hints), Terminal.FAINT);
+        }
+    }
+
+    /** An only release is worth naming just to bring back an app that was undeployed. */
+    private static boolean hasReleaseToName(List<HistoryEntry> newestFirst) {
+        long kept = newestFirst.stream()
+                .filter(HistoryEntry::kept)
+                .map(HistoryEntry::release)
+                .distinct()
+                .count();
+        return kept > 1 || (kept == 1 && newestFirst.get(0).outcome().equals("undeployed"));
     }
 
     private void showProblem(HistoryEntry entry, Terminal out) {

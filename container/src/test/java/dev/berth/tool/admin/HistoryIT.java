@@ -38,6 +38,16 @@ class HistoryIT {
     }
 
     @Test
+    void anOnlyReleaseIsOfferedJustAfterAnUndeploy() throws Exception {
+        admin.deploy("shop", good("1.0"));
+        admin.ok(admin.post("reload", "shop"));
+        assertThat(berth.cli("history", "shop").out()).contains("current").doesNotContain("berth rollback");
+
+        admin.ok(admin.post("undeploy", "shop"));
+        assertThat(berth.cli("history", "shop").out()).contains("berth rollback shop --to N");
+    }
+
+    @Test
     void afterTwoBadReleasesAndARestartTheHistoryLeadsBackToTheGoodOne() throws Exception {
         byte[] war = good("1.0").zip();
         admin.ok(admin.owner()
@@ -72,7 +82,8 @@ class HistoryIT {
                         "1.0 (0123456)",
                         "shop-1.0.war",
                         "shop#2 was failing: 20 of 20 requests",
-                        "returns to release 2");
+                        "returns to release 2",
+                        "--to N");
 
         try (Load load = new Load(berth, "/shop/version", 2)) {
             assertThat(berth.cli("rollback", "shop").out())
