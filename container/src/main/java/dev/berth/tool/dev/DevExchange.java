@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A request to the app with its response. Nothing is cached, a page gets the script that reloads it, and the page for an
- * uncaught exception is replaced by one that shows its source.
+ * uncaught exception is replaced by one that shows its source, or by text where the client does not ask for HTML.
  */
 final class DevExchange extends Request.Wrapper {
     final Response response;
@@ -104,8 +104,8 @@ final class DevExchange extends Request.Wrapper {
             isReplaced = error != null && getStatus() >= 500 && (acceptsHtml() || isHtml(fields));
             String added = "";
             if (error != null && isReplaced) {
-                added = ErrorPage.of(error);
-                fields.put(HttpHeader.CONTENT_TYPE, "text/html;charset=utf-8");
+                added = acceptsHtml() ? ErrorPage.of(error) : error.text();
+                fields.put(HttpHeader.CONTENT_TYPE, (acceptsHtml() ? "text/html" : "text/plain") + ";charset=utf-8");
                 fields.remove(HttpHeader.CONTENT_ENCODING);
                 fields.remove("Content-Security-Policy");
             }

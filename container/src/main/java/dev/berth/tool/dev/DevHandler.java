@@ -57,11 +57,7 @@ final class DevHandler extends Handler.Wrapper {
             response.setStatus(HttpStatus.INTERNAL_SERVER_ERROR_500);
             return exchange.acceptsHtml()
                     ? send(exchange.response, "text/html", ErrorPage.of(state.error), callback)
-                    : send(
-                            response,
-                            "text/plain",
-                            state.error.title() + "\n" + String.join("\n", state.error.lines()) + "\n",
-                            callback);
+                    : send(response, "text/plain", state.error.text(), callback);
         }
         if (path.equals("/") && !appPath.get().equals("/")) {
             Response.sendRedirect(request, response, callback, URIUtil.encodePath(appPath.get()) + "/");

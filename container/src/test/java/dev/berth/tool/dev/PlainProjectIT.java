@@ -117,6 +117,12 @@ class PlainProjectIT {
         assertThat(project.errorPage("/shop/cart"))
                 .containsPattern("(?s)NumberFormatException.*Cart.java:10</h2>.*<mark>.*parseInt")
                 .doesNotContain("<i>");
+        var asText = berth.given().accept("*/*").get("/shop/cart");
+        assertThat(asText.statusCode()).isEqualTo(500);
+        assertThat(asText.contentType()).startsWith("text/plain");
+        assertThat(asText.asString())
+                .startsWith("java.lang.NumberFormatException")
+                .contains("Cart.java:10: ", "parseInt(\"<i>\")");
         project.save(CART, cart("\"milk\"", "")).assertCart("milk");
 
         project.save("src/main/java/shop/Setup.java", """

@@ -34,6 +34,11 @@ public record ErrorReport(String title, String advice, List<Excerpt> excerpts, S
         return new ErrorReport(title, advice, List.of(), "");
     }
 
+    /** The whole report, for a client that does not ask for HTML. */
+    public String text() {
+        return title + "\n" + String.join("\n", lines()) + "\n";
+    }
+
     /** What follows the title, as plain text. */
     public List<String> lines() {
         List<String> lines = new ArrayList<>(advice.lines().toList());
