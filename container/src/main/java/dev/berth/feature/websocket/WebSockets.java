@@ -3,18 +3,19 @@ package dev.berth.feature.websocket;
 import dev.berth.core.engine.AppContext;
 import dev.berth.core.engine.Initializers;
 import jakarta.servlet.ServletException;
-import jakarta.websocket.CloseReason;
+import jakarta.websocket.CloseReason.CloseCodes;
 import jakarta.websocket.Session;
 import jakarta.websocket.server.ServerContainer;
-import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
+import org.eclipse.jetty.ee11.websocket.jakarta.common.JakartaWebSocketSession;
 import org.eclipse.jetty.ee11.websocket.jakarta.server.JakartaWebSocketServerContainer;
 import org.eclipse.jetty.ee11.websocket.jakarta.server.config.JakartaWebSocketServletContainerInitializer;
+import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,19 +49,17 @@ final class WebSockets {
     /** Waits up to the grace time for the clients to leave, then closes the rest as "going away". */
     void close(Duration grace) {
         awaitAllClosed(grace);
-        CloseReason reason = new CloseReason(CloseReason.CloseCodes.GOING_AWAY, "Going away");
         for (Session session : container.getOpenSessions()) {
-            context.getContext().run(() -> close(session, reason));
+            context.getContext().run(() -> close(session));
         }
         awaitAllClosed(CLOSE_HANDSHAKE_TIME);
     }
 
-    private static void close(Session session, CloseReason reason) {
-        try {
-            session.close(reason);
-        } catch (IOException gone) {
-            // The client has left already.
-        }
+    /** Jetty's Session.close reports this code to the endpoint as an error, and logs a trace if that has no onError. */
+    private static void close(Session session) {
+        ((JakartaWebSocketSession) session)
+                .getCoreSession()
+                .close(CloseCodes.GOING_AWAY.getCode(), "Going away", Callback.NOOP);
     }
 
     private void awaitAllClosed(Duration limit) {

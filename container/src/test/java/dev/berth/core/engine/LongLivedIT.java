@@ -70,6 +70,7 @@ class LongLivedIT {
         assertThat(old.next()).isEqualTo("closed 1001");
         assertThat(new Client("/chat/annotated").ask("again")).isEqualTo("two again 0");
         berth.awaitLog("told 1001 in chat#1", "chat#1 unloaded");
+        assertThat(berth.log()).doesNotContain("CloseException");
     }
 
     @Test
