@@ -1,5 +1,6 @@
 package dev.berth.feature.sessions;
 
+import dev.berth.core.extension.Hooks;
 import jakarta.servlet.SessionTrackingMode;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <p>To acquire a session is to count one more request as using it, which prevents its expiry and, until the generation
  * retires, its eviction. Jetty releases it when the request completes.
  */
-abstract class BerthSessionHandler extends SessionHandler {
+abstract class BerthSessionHandler extends SessionHandler implements Hooks {
     final ConcurrentMap<String, ManagedSession> sessions = new ConcurrentHashMap<>();
     final SessionHandOver handOver;
     final SessionCodec codec;
@@ -61,23 +62,32 @@ abstract class BerthSessionHandler extends SessionHandler {
     /** Evicts every session, also one that a request still uses. */
     abstract void evictAll();
 
-    /** This generation has stopped serving, and drains. */
-    void beforeDrain() {}
-
     abstract boolean needsSweeping();
 
+    /** The ids of the sessions that seem to have expired. */
+    abstract List<String> findExpired(long now);
+
     /** Ends the sessions that have expired, and tells the app's listeners. */
-    abstract void sweep();
+    final void sweep() {
+        try {
+            // Asking for an expired session ends it.
+            findExpired(System.currentTimeMillis()).forEach(id -> complete(getManagedSession(id)));
+        } catch (SessionUnavailable ignored) {
+            // The next sweep takes the rest.
+        }
+    }
 
     LiveSession create(SessionData data) {
         return new LiveSession(this, data);
     }
 
-    int count() {
+    @Override
+    public int sessionCount() {
         return sessions.size();
     }
 
-    void serving() {
+    @Override
+    public void beforeSwitch() {
         handOver.serve(this);
     }
 
@@ -85,7 +95,9 @@ abstract class BerthSessionHandler extends SessionHandler {
         draining = new SlowRequests();
     }
 
-    final void retire() {
+    /** Passes the sessions on to the serving generation, or else to disk, and tells no listener that they ended. */
+    @Override
+    public final void afterDrain() {
         retired = true;
         evictAll();
         unregister();
@@ -96,7 +108,8 @@ abstract class BerthSessionHandler extends SessionHandler {
     }
 
     /** Waits while quick requests use this request's session here, and returns true once a slow one does. */
-    final boolean keeps(Request request) {
+    @Override
+    public final boolean keeps(Request request) {
         SlowRequests slowRequests = draining;
         if (slowRequests != null) {
             for (String id : requestedIds(request)) {
@@ -138,7 +151,7 @@ abstract class BerthSessionHandler extends SessionHandler {
     }
 
     /**
-     * Caches a session that has just been deserialised. If that races with {@link #retire}, the session is evicted
+     * Caches a session that has just been deserialised. If that races with {@link #afterDrain}, the session is evicted
      * again and the request fails with 503.
      */
     final LiveSession addAndAcquire(LiveSession session) {

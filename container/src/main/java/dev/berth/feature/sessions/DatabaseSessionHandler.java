@@ -2,6 +2,7 @@ package dev.berth.feature.sessions;
 
 import dev.berth.feature.sessions.SessionTable.Row;
 import java.time.Duration;
+import java.util.List;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.eclipse.jetty.server.Request;
@@ -89,21 +90,15 @@ final class DatabaseSessionHandler extends BerthSessionHandler {
         return true;
     }
 
+    /** It also drops this node's copies that have expired or have long been idle. */
     @Override
-    void sweep() {
-        long now = System.currentTimeMillis();
+    List<String> findExpired(long now) {
         sessions.forEach((id, copy) -> {
             if (copy.isExpiredAt(now) || now - copy.getSessionData().getAccessed() > MAX_IDLE_COPY_TIME.toMillis()) {
                 evictIfIdle(id);
             }
         });
-        try {
-            for (String id : table.expiredAt(now)) {
-                complete(getManagedSession(id));
-            }
-        } catch (SessionUnavailable ignored) {
-            // The next sweep takes the rest.
-        }
+        return table.expiredAt(now);
     }
 
     @Override

@@ -47,7 +47,7 @@ final class MemorySessionHandler extends BerthSessionHandler {
         LiveSession cached = acquireCached(id);
         SerializedSession serialized = cached == null ? detached.take(id) : null;
         if (serialized == null) {
-            requireNotRetired(); // A concurrent retire() may have evicted it, so null need not mean absent.
+            requireNotRetired(); // A concurrent afterDrain() may have evicted it, so null need not mean absent.
             return cached;
         }
         LiveSession session = create(serialized.withoutAttributes());
@@ -72,7 +72,7 @@ final class MemorySessionHandler extends BerthSessionHandler {
 
     /** The idle sessions go at once, since only a batch keeps what they share from being copied for each. */
     @Override
-    void beforeDrain() {
+    public void beforeDrain(Duration limit) {
         if (!sessions.isEmpty()) {
             firstBatch = CompletableFuture.runAsync(
                     () -> evictInBatch(false), task -> DaemonThreads.start("berth-sessions " + name, task));
@@ -107,10 +107,10 @@ final class MemorySessionHandler extends BerthSessionHandler {
     }
 
     @Override
-    void serving() {
+    public void beforeSwitch() {
         synchronized (detached) {
             detached.restore();
-            super.serving();
+            super.beforeSwitch();
         }
     }
 
@@ -125,29 +125,23 @@ final class MemorySessionHandler extends BerthSessionHandler {
     }
 
     @Override
-    int count() {
-        return super.count() + (handOver.serves(this) ? detached.size() : 0);
+    public int sessionCount() {
+        return super.sessionCount() + (handOver.serves(this) ? detached.size() : 0);
     }
 
     @Override
     boolean needsSweeping() {
-        return count() > 0;
+        return sessionCount() > 0;
     }
 
     @Override
-    void sweep() {
-        long now = System.currentTimeMillis();
+    List<String> findExpired(long now) {
         List<String> expired = new ArrayList<>(detached.expiredAt(now));
         sessions.forEach((id, session) -> {
             if (session.isExpiredAt(now) && session.getRequests() <= 0) {
                 expired.add(id);
             }
         });
-        try {
-            // Asking for an expired session ends it.
-            expired.forEach(id -> complete(getManagedSession(id)));
-        } catch (SessionUnavailable ignored) {
-            // The next sweep takes the rest.
-        }
+        return expired;
     }
 }

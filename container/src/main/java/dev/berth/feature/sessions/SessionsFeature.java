@@ -14,23 +14,29 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.eclipse.jetty.server.Server;
-import org.eclipse.jetty.util.component.AbstractLifeCycle;
 import org.jspecify.annotations.Nullable;
 
 /** The HTTP sessions of all apps. It starts and stops with the server. */
 public final class SessionsFeature implements Feature {
+    private static final Setting<Duration> SWEEP_TIME = Setting.duration("session-sweep-time", "10s");
+    private static final Setting<Duration> ATTRIBUTE_TIME = Setting.duration("session-attribute-time", "10s");
+    private static final Setting<String> DATABASE = Setting.text("session-database", "");
+    private static final Setting<Duration> DATABASE_TIME = Setting.duration("session-database-time", "5s");
+
     private final Map<String, SessionHandOver> apps = new ConcurrentHashMap<>();
     private final Map<String, DetachedSessions> detached = new ConcurrentHashMap<>();
     private Home home;
     private Duration attributeTime;
     private @Nullable SessionDatabase database;
+    private volatile boolean closed;
 
     @Override
     public List<Setting<?>> serverSettings() {
-        return SessionSettings.ALL;
+        return List.of(SWEEP_TIME, ATTRIBUTE_TIME, DATABASE, DATABASE_TIME);
     }
 
     /** Refuses a malformed database URL, but not a database that is down. */
@@ -38,17 +44,21 @@ public final class SessionsFeature implements Feature {
     public void open(Home home, Settings settings, WebServer web) throws Refusal {
         Server server = web.jetty();
         this.home = home;
-        attributeTime = settings.get(SessionSettings.ATTRIBUTE_TIME);
-        String url = settings.get(SessionSettings.DATABASE);
-        Duration sweepTime = Duration.ofMillis(
-                Math.max(settings.get(SessionSettings.SWEEP_TIME).toMillis(), 50));
+        attributeTime = settings.get(ATTRIBUTE_TIME);
+        String url = settings.get(DATABASE);
+        Duration sweepTime = Duration.ofMillis(Math.max(settings.get(SWEEP_TIME).toMillis(), 50));
         database = url.isEmpty()
                 ? null
-                : new SessionDatabase(DatabaseUrl.parse(url), settings.get(SessionSettings.DATABASE_TIME), sweepTime);
+                : new SessionDatabase(DatabaseUrl.parse(url), settings.get(DATABASE_TIME), sweepTime);
         if (database != null) {
             server.addBean(database, true);
         }
-        server.addBean(new Sweeper(server, sweepTime), true);
+        DaemonThreads.start("berth-sessions", Faults.restarting(() -> sweepEvery(sweepTime, server.getThreadPool())));
+    }
+
+    @Override
+    public void close() {
+        closed = true;
     }
 
     @Override
@@ -68,7 +78,7 @@ public final class SessionsFeature implements Feature {
                         attributeTime)
                 : new DatabaseSessionHandler(generationName, context, handOver, new SessionTable(database, app));
         context.setSessionHandler(handler);
-        return new SessionHooks(handler);
+        return handler;
     }
 
     private DetachedSessions newDetached(String app) {
@@ -77,24 +87,9 @@ public final class SessionsFeature implements Feature {
     }
 
     /** Each app is swept on a pool thread, since its listeners may block or leave thread-locals behind. */
-    private final class Sweeper extends AbstractLifeCycle {
-        private final Server server;
-        private final Duration interval;
-
-        Sweeper(Server server, Duration interval) {
-            this.server = server;
-            this.interval = interval;
-        }
-
-        @Override
-        protected void doStart() {
-            DaemonThreads.start("berth-sessions", Faults.restarting(this::sweep));
-        }
-
-        private void sweep() {
-            for (LockSupport.parkNanos(interval.toNanos()); isRunning(); LockSupport.parkNanos(interval.toNanos())) {
-                apps.values().forEach(app -> app.sweepOn(server.getThreadPool()));
-            }
+    private void sweepEvery(Duration interval, Executor pool) {
+        for (LockSupport.parkNanos(interval.toNanos()); !closed; LockSupport.parkNanos(interval.toNanos())) {
+            apps.values().forEach(app -> app.sweepOn(pool));
         }
     }
 }

@@ -37,6 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
  * two generations of one app have a path each.
  */
 class LateRequestTest {
+    private final SessionsFeature sessions = new SessionsFeature();
     private Server server;
     private LocalConnector connector;
     private Hooks old;
@@ -47,7 +48,6 @@ class LateRequestTest {
         WebServer web = new WebServer(Settings.defaults());
         server = web.jetty();
         connector = new LocalConnector(server);
-        SessionsFeature sessions = new SessionsFeature();
         sessions.open(new Home(home), Settings.defaults(), web);
         Path root = new TestApp().source(Shop.COUPON).writeTo(home);
         WebAppContext first = context("/old", home);
@@ -66,6 +66,7 @@ class LateRequestTest {
     @AfterEach
     void stop() throws Exception {
         server.stop();
+        sessions.close();
     }
 
     @Test
