@@ -25,15 +25,15 @@ final class NamingConfiguration extends AbstractConfiguration implements Hooks {
         this.app = app;
         this.settings = settings;
         // Checked before the start, so that a slip in the settings is not reported as the app's failure.
-        databases = DataSourceSettings.all(settings.under(NamingSettings.DATASOURCE), Namespace.settingsFile(app));
+        databases = DataSourceSettings.all(settings.under(NamingFeature.DATASOURCE), Namespace.settingsFile(app));
         // Last, since only afterStop lets go of the loader.
         names = new Namespace(app, loader);
     }
 
     @Override
     public void configure(WebAppContext context) throws Refusal {
-        Map<String, String> entries = settings.under(NamingSettings.ENV);
-        Map<String, String> types = settings.under(NamingSettings.ENV_TYPE);
+        Map<String, String> entries = settings.under(NamingFeature.ENV);
+        Map<String, String> types = settings.under(NamingFeature.ENV_TYPE);
         for (Map.Entry<String, String> entry : entries.entrySet()) {
             String type = types.getOrDefault(entry.getKey(), "java.lang.String");
             names.bind(

@@ -12,6 +12,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.handler.ContextHandler;
 import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.thread.Scheduler;
 
 /**
  * Keeps one generation from using up the server's threads. A generation may use at most three times as many threads as
@@ -57,7 +58,7 @@ final class ThreadShares {
             while (!share.waiting.isEmpty() && share.tryAcquire()) {
                 QueuedRequest first = share.waiting.iterator().next();
                 share.waiting.remove(first);
-                first.resume();
+                share.resume(first);
             }
             return share.waiting.isEmpty();
         });
@@ -71,7 +72,7 @@ final class ThreadShares {
         share.waiting.add(queued);
         sharesWithQueue.add(share);
         anyQueued = true;
-        queued.expireAfter(server.getScheduler(), queueTime, () -> expire(share, queued));
+        queued.timeout = server.getScheduler().schedule(() -> expire(share, queued), queueTime);
         resumeQueued();
         return true;
     }
@@ -80,6 +81,20 @@ final class ThreadShares {
         if (share.waiting.remove(queued)) {
             server.getThreadPool().execute(() -> share.refuse(queued.response, queued.callback));
             resumeQueued();
+        }
+    }
+
+    /** A request that waits for a thread. */
+    private static final class QueuedRequest {
+        final Request request;
+        final Response response;
+        final Callback callback;
+        Scheduler.Task timeout = () -> false;
+
+        QueuedRequest(Request request, Response response, Callback callback) {
+            this.request = request;
+            this.response = response;
+            this.callback = callback;
         }
     }
 
@@ -101,7 +116,7 @@ final class ThreadShares {
                 return run(request, response, callback);
             }
             request.addIdleTimeoutListener(timeout -> false);
-            if (!enqueue(this, new QueuedRequest(request, response, callback, this::runQueued))) {
+            if (!enqueue(this, new QueuedRequest(request, response, callback))) {
                 refuse(response, callback);
             }
             return true;
@@ -132,6 +147,11 @@ final class ThreadShares {
                 depth[0]--;
                 release();
             }
+        }
+
+        private void resume(QueuedRequest queued) {
+            queued.timeout.cancel();
+            queued.request.getComponents().getExecutor().execute(() -> runQueued(queued));
         }
 
         private void runQueued(QueuedRequest queued) {

@@ -26,10 +26,8 @@ import org.apache.tomcat.jakartaee.ClassConverter;
 import org.apache.tomcat.jakartaee.EESpecProfiles;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.MethodVisitor;
-import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
 
 /** New method bodies for classes of a serving generation. The JVM applies all of them or none. */
 public final class Patch {
@@ -149,15 +147,10 @@ public final class Patch {
 
     /** Returns a class file that holds only the static initializer, so that two initializers can be compared. */
     private static byte[] staticInitializer(byte[] bytes) {
+        ClassNode type = new ClassNode();
+        new ClassReader(bytes).accept(type, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
         ClassWriter writer = new ClassWriter(0);
-        ClassVisitor filter = new ClassVisitor(Opcodes.ASM9) {
-            @Override
-            public @Nullable MethodVisitor visitMethod(
-                    int access, String name, String descriptor, String signature, String[] exceptions) {
-                return name.equals("<clinit>") ? writer.visitMethod(access, name, descriptor, null, null) : null;
-            }
-        };
-        new ClassReader(bytes).accept(filter, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+        type.methods.stream().filter(method -> method.name.equals("<clinit>")).forEach(method -> method.accept(writer));
         return writer.toByteArray();
     }
 }

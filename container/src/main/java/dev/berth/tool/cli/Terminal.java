@@ -6,7 +6,6 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Ansi;
 
@@ -19,27 +18,8 @@ final class Terminal {
     static final String FAINT = "2";
     static final String RED = "31";
 
-    private static final Map<String, String> STATE_COLOURS = Map.of(
-            "serving",
-            "32",
-            "refused",
-            RED,
-            "unloaded",
-            "32",
-            "starting",
-            "33",
-            "draining",
-            "33",
-            "pending",
-            "33",
-            "stopped",
-            "33",
-            "failing",
-            RED,
-            "failed",
-            RED,
-            "retained",
-            RED);
+    private static final String GREEN = "32";
+    private static final String YELLOW = "33";
 
     private static final int LINES_OF_A_CAUSE = 12;
     private static final DateTimeFormatter TIME =
@@ -98,11 +78,20 @@ final class Terminal {
             StringBuilder line = new StringBuilder();
             for (int column = 0; column < widths.length; column++) {
                 String cell = Words.plain(rows.get(index).get(column));
-                line.append(styled(cell, index == 0 ? BOLD : column == 1 ? STATE_COLOURS.getOrDefault(cell, "") : ""));
+                line.append(styled(cell, index == 0 ? BOLD : column == 1 ? colourOf(cell) : ""));
                 line.append(" ".repeat(widths[column] - cell.length() + 2));
             }
             System.out.println(line.toString().stripTrailing());
         }
+    }
+
+    private static String colourOf(String state) {
+        return switch (state) {
+            case "serving", "unloaded" -> GREEN;
+            case "starting", "draining", "pending", "stopped" -> YELLOW;
+            case "refused", "failing", "failed", "retained" -> RED;
+            default -> "";
+        };
     }
 
     private String styled(String text, String style) {

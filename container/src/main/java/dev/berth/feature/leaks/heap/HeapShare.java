@@ -49,7 +49,7 @@ public final class HeapShare {
     private void add(Object object) {
         boolean isForeign = NearbyObjects.isJvmWide(object) && !scope.owns(object);
         // The other apps lie beyond the container's objects.
-        boolean isContainers = object.getClass().getModule().equals(HeapShare.class.getModule());
+        boolean isContainers = LoaderScope.isBerth(object.getClass());
         if (isWithinLimits() && !isForeign && !isContainers && seen.add(object)) {
             bytes += Agent.instrumentation().getObjectSize(object);
             pending.push(object);
