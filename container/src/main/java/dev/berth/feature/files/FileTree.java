@@ -1,8 +1,6 @@
 package dev.berth.feature.files;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.berth.core.snapshot.AppLayout;
 import dev.berth.core.watch.FileNames;
@@ -30,9 +28,6 @@ record FileTree(Map<Path, Folder> folders, long listedAt) {
     static final FileTree EMPTY = new FileTree(Map.of(), 0);
     private static final List<String> BINARIES = List.of(".jar", ".class");
 
-    /** File times are coarse, so a folder that had changed shortly before a listing may have changed again unseen. */
-    private static final long UNCERTAIN_NANOS = SECONDS.toNanos(2);
-
     /**
      * @param files all that is no folder, symbolic links too
      * @param code those files that could run in, or configure, a generation
@@ -41,7 +36,7 @@ record FileTree(Map<Path, Folder> folders, long listedAt) {
 
     /** The tree as it is now. */
     FileTree refresh(Path top) throws IOException {
-        FileTree now = new FileTree(new HashMap<>(), MILLISECONDS.toNanos(System.currentTimeMillis()));
+        FileTree now = new FileTree(new HashMap<>(), System.currentTimeMillis());
         add(top, Path.of(""), now.folders);
         return now;
     }
@@ -58,7 +53,7 @@ record FileTree(Map<Path, Folder> folders, long listedAt) {
         Folder folder = folders.get(path);
         try {
             FileStamp stamp = FileStamp.of(top.resolve(path));
-            if (folder == null || !folder.stamp.equals(stamp) || stamp.ctime() > listedAt - UNCERTAIN_NANOS) {
+            if (folder == null || !folder.stamp.equals(stamp) || !stamp.isSettledBy(listedAt)) {
                 folder = list(top, path, stamp);
             }
         } catch (NoSuchFileException | NotDirectoryException removedMeanwhile) {
