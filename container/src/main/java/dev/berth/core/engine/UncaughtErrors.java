@@ -2,6 +2,7 @@ package dev.berth.core.engine;
 
 import dev.berth.core.config.Faults;
 import dev.berth.core.config.Log;
+import dev.berth.core.routing.WebServer;
 import java.util.function.BiConsumer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.eclipse.jetty.io.QuietException;
@@ -20,8 +21,10 @@ public final class UncaughtErrors {
     /** It never throws, since Jetty has still to answer the request. */
     void report(Request request, Throwable failure) {
         try {
-            // Jetty marks a bad request and a client that has gone away as quiet.
-            if (ExceptionUtils.stream(failure).noneMatch(QuietException.class::isInstance)) {
+            // Jetty marks a bad request and a client that has gone away as quiet. Nor is it the app's error
+            // where Berth has interrupted it.
+            if (!WebServer.isCurrentThreadCutOff()
+                    && ExceptionUtils.stream(failure).noneMatch(QuietException.class::isInstance)) {
                 listener.accept(request, failure);
             }
         } catch (RuntimeException | Error fault) {

@@ -137,6 +137,7 @@ class LongLivedIT {
         assertThatThrownBy(download::readAllBytes).isInstanceOf(IOException.class);
         assertThat(poll.get().statusCode()).isEqualTo(503);
         berth.awaitLog("feed#1 unloaded");
+        assertThat(berth.log()).doesNotContain("feed#1 failed on");
     }
 
     private static CompletableFuture<HttpResponse<InputStream>> open(String path) {
