@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.berth</groupId>
   <artifactId>berth-parent</artifactId>
-  <version>0.8.0</version>
+  <version>0.8.1</version>
   <packaging>pom</packaging>
   <name>Berth</name>
   <description>A miniature servlet container whose redeploys lose nothing and leak nothing.</description>

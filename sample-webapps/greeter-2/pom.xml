@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.berth</groupId>
     <artifactId>sample-webapps</artifactId>
-    <version>0.8.0</version>
+    <version>0.8.1</version>
   </parent>
   <artifactId>greeter-2</artifactId>
   <packaging>jar</packaging>
