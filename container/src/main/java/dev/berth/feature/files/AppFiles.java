@@ -225,6 +225,7 @@ final class AppFiles {
                 Path pages = roots.temporary();
                 try (SetAsideFiles aside = aside()) {
                     next.stage(edited, pages, root.shipped().files());
+                    root.dateChanges();
                     root.install(
                             next,
                             pages,

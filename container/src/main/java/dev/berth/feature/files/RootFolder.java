@@ -3,15 +3,20 @@ package dev.berth.feature.files;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.berth.core.config.DurableFiles;
 import dev.berth.core.snapshot.ShippedFiles;
 import dev.berth.core.watch.FileStamp;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
@@ -107,6 +112,28 @@ final class RootFolder {
         });
         Files.move(beside("incoming"), shippedRecord, ATOMIC_MOVE);
         shipped = new ShippedIndex(next);
+    }
+
+    /**
+     * A change that has kept a shipped file's mtime shows only in a ctime after {@link #installedAt}, and an install moves
+     * that moment. So this gives such a file the mtime of its change.
+     */
+    void dateChanges() throws IOException {
+        long installedAt = installedAt();
+        for (Map.Entry<String, ShippedFiles.Shipped> each :
+                shipped.files().byPath().entrySet()) {
+            Path file = dir.resolve(each.getKey());
+            try {
+                FileStamp stamp = FileStamp.of(file, NOFOLLOW_LINKS);
+                if (stamp.isFile()
+                        && stamp.ctime() > installedAt
+                        && stamp.mtime() == SECONDS.toNanos(each.getValue().seconds())) {
+                    Files.setLastModifiedTime(file, FileTime.from(stamp.ctime(), NANOSECONDS));
+                }
+            } catch (FileSystemException goneOrLocked) {
+                // Either shows without an mtime.
+            }
+        }
     }
 
     /** Sets aside what the next generation must not get: shipped files that the app changed, and code that it wrote. */

@@ -1,5 +1,7 @@
 package dev.berth.feature.files;
 
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.core.config.Refusal;
@@ -63,6 +65,24 @@ class SpareCopyTest extends OpenRoots {
         assertThat(Files.getPosixFilePermissions(conf)).isNotEmpty();
         assertThat(Files.getAttribute(conf, "unix:nlink")).isEqualTo(1);
         await(() -> assertThat(spare).doesNotExist());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anEditOfPagesHidesNoChangeThatKeptTheMtime(boolean overlap) throws Exception {
+        Root first = serve(shop("v1"));
+        awaitNextTick();
+        Files.copy(
+                first.dir().resolve("same.txt"),
+                first.dir().resolve("WEB-INF/app.conf"),
+                REPLACE_EXISTING,
+                COPY_ATTRIBUTES);
+        first.showPages(take(shop("edited")));
+
+        Root third = redeploy(redeploy(first, shop("v2"), overlap), shop("v3"), overlap);
+
+        assertThat(third.dir().resolve("WEB-INF/app.conf")).hasContent("shipped");
+        assertThat(aside()).containsExactly("app.conf: same");
     }
 
     @Test
