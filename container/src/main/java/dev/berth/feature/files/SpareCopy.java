@@ -39,7 +39,8 @@ final class SpareCopy {
     record Copy(Path folder, ShippedFiles files, long writtenAt) {
         /** The files that are there. Empty where an app has touched any, or someone who took the folder for rubbish. */
         Optional<ShippedFiles> untouched() throws IOException {
-            if (!Files.exists(folder) || FileStamp.of(folder).mtime() > writtenAt) {
+            FileStamp top = FileStamp.of(folder, NOFOLLOW_LINKS);
+            if (!top.isDirectory() || top.mtime() > writtenAt || isRestricted(top)) {
                 return Optional.empty();
             }
             NavigableMap<String, Shipped> present = new TreeMap<>();
@@ -51,12 +52,20 @@ final class SpareCopy {
                     continue;
                 }
                 long mtime = SECONDS.toNanos(file.getValue().seconds());
-                if (stamp.ctime() > writtenAt || (!stamp.isDirectory() && stamp.mtime() != mtime)) {
+                if (stamp.ctime() > writtenAt
+                        || isRestricted(stamp)
+                        || (!stamp.isDirectory() && stamp.mtime() != mtime)) {
                     return Optional.empty();
                 }
                 present.put(file.getKey(), file.getValue());
             }
             return Optional.of(new ShippedFiles(present));
+        }
+
+        /** The ctime misses a chmod of the top folder, which Berth renames, and one from before Berth's last write. */
+        private static boolean isRestricted(FileStamp stamp) {
+            int needed = stamp.isDirectory() ? 0700 : 0600;
+            return (stamp.mode() & needed) != needed;
         }
     }
 

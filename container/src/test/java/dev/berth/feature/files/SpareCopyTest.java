@@ -2,6 +2,7 @@ package dev.berth.feature.files;
 
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+import static java.nio.file.attribute.PosixFilePermission.OWNER_WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.core.config.Refusal;
@@ -83,6 +84,19 @@ class SpareCopyTest extends OpenRoots {
 
         assertThat(third.dir().resolve("WEB-INF/app.conf")).hasContent("shipped");
         assertThat(aside()).containsExactly("app.conf: same");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "WEB-INF", "WEB-INF/app.conf"})
+    void whatAnAppMadeReadOnlyIsNotReused(String path) throws Exception {
+        Root first = serve(shop("v1"));
+        Files.setPosixFilePermissions(first.dir().resolve(path), PosixFilePermissions.fromString("r-x------"));
+        Root second = redeploy(first, shop("v1"), path.isEmpty());
+        Root third = redeploy(second, shop("v2"), true);
+
+        assertThat(Files.getPosixFilePermissions(third.dir().resolve(path))).contains(OWNER_WRITE);
+        Root fourth = redeploy(third, shop("v3"), true);
+        assertThat(Files.getPosixFilePermissions(fourth.dir().resolve(path))).contains(OWNER_WRITE);
     }
 
     @Test
