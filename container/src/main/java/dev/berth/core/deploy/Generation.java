@@ -151,7 +151,7 @@ final class Generation {
         if (!streams.isEmpty()) {
             runAppCode(() -> webApp.end(streams), stopTime);
             if (windDown.onlyEventStreamsStay()) {
-                web.interruptInside(loader);
+                interruptRequests();
             }
         }
     }
@@ -203,9 +203,14 @@ final class Generation {
                     name() + " cuts off " + Words.count(gate.inFlight(), "request") + " after " + Words.time(drainTime),
                     "Raise drain-time if requests may take that long.");
             runAppCode(webApp::endStreams, stopTime);
-            web.interruptInside(loader);
+            interruptRequests();
             route.drain(gate, Duration.ofMillis(500));
         }
+    }
+
+    private void interruptRequests() {
+        webApp.context().errors.noteCutOff();
+        web.interruptInside(loader);
     }
 
     private void runAppCode(TimedCall.Work work, Duration stopTime) {

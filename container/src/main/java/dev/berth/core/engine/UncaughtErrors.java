@@ -2,7 +2,6 @@ package dev.berth.core.engine;
 
 import dev.berth.core.config.Faults;
 import dev.berth.core.config.Log;
-import dev.berth.core.routing.WebServer;
 import java.util.function.BiConsumer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.eclipse.jetty.io.QuietException;
@@ -13,6 +12,13 @@ public final class UncaughtErrors {
     private BiConsumer<Request, Throwable> listener =
             (request, failure) -> Log.error(request.getHttpURI().getCanonicalPath() + " failed", failure);
 
+    private volatile boolean isCutOff;
+
+    /** Berth is about to interrupt the requests that are left. What they throw then is not the app's error. */
+    public void noteCutOff() {
+        isCutOff = true;
+    }
+
     /** Call this before the start. The listener takes the place of the log, and runs on the thread that failed. */
     public void setListener(BiConsumer<Request, Throwable> listener) {
         this.listener = listener;
@@ -21,10 +27,8 @@ public final class UncaughtErrors {
     /** It never throws, since Jetty has still to answer the request. */
     void report(Request request, Throwable failure) {
         try {
-            // Jetty marks a bad request and a client that has gone away as quiet. Nor is it the app's error
-            // where Berth has interrupted it.
-            if (!WebServer.isCurrentThreadCutOff()
-                    && ExceptionUtils.stream(failure).noneMatch(QuietException.class::isInstance)) {
+            // Jetty marks a bad request and a client that has gone away as quiet.
+            if (!isCutOff && ExceptionUtils.stream(failure).noneMatch(QuietException.class::isInstance)) {
                 listener.accept(request, failure);
             }
         } catch (RuntimeException | Error fault) {

@@ -37,10 +37,6 @@ final class RequestThreads extends QueuedThreadPool {
         epoch.incrementAndGet();
     }
 
-    static boolean isCurrentCutOff() {
-        return Thread.currentThread() instanceof Worker worker && worker.isCutOff();
-    }
-
     /** Interrupts the threads that are inside the app with this loader, and no other. */
     void interruptInside(ClassLoader loader) {
         Thread[] threads = new Thread[2 * group.activeCount()];
@@ -99,12 +95,6 @@ final class RequestThreads extends QueuedThreadPool {
                     interruptedByDrain = true;
                     interrupt();
                 }
-            }
-        }
-
-        boolean isCutOff() {
-            synchronized (lock) {
-                return interruptedByDrain;
             }
         }
 

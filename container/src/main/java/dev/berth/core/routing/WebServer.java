@@ -62,11 +62,6 @@ public final class WebServer implements AutoCloseable {
         threads.interruptInside(loader);
     }
 
-    /** Whether {@link #interruptInside} has hit this thread, in the request that it runs now. */
-    public static boolean isCurrentThreadCutOff() {
-        return RequestThreads.isCurrentCutOff();
-    }
-
     /** Drops what idle connections still hold of a context that has stopped. */
     public void forget(ServletContextHandler context) {
         connections.forget(context);
