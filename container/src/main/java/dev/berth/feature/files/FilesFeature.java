@@ -12,6 +12,7 @@ import dev.berth.core.routing.WebServer;
 import dev.berth.core.snapshot.Root;
 import dev.berth.core.snapshot.Snapshot;
 import dev.berth.core.snapshot.SnapshotSettings;
+import dev.berth.core.watch.DropFolder;
 import dev.berth.core.watch.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 
@@ -30,21 +32,31 @@ public final class FilesFeature implements Feature, Root.Factory {
     private ScheduledThreadPoolExecutor housekeeping;
     private Duration spareTime;
 
-    /** Migrates every app, also one that is no longer deployed. */
+    /** Migrates every app. It also clears up after a kill for those that have no drop, and so will not start. */
     @Override
     public void open(Home home, Settings settings, WebServer web) throws IOException {
         this.home = home;
         spareTime = settings.get(SnapshotSettings.PREPARED_TIME);
         housekeeping = DaemonThreads.scheduler("berth-files");
         housekeeping.setRemoveOnCancelPolicy(true);
+        Set<String> dropped = droppedApps();
         for (String app : Listing.names(home.data())) {
-            if (Files.exists(home.data().resolve(app).resolve("roots"))) {
-                try {
+            Path folder = home.data().resolve(app);
+            try {
+                if (Files.exists(folder.resolve("roots")) || (!dropped.contains(app) && RootFolders.anyInUse(folder))) {
                     filesOf(app).recover();
-                } catch (IOException e) {
-                    Log.warn(app + ": the roots that were left behind could not be cleared up: " + e);
                 }
+            } catch (IOException e) {
+                Log.warn(app + ": the roots that were left behind could not be cleared up: " + e);
             }
+        }
+    }
+
+    private Set<String> droppedApps() {
+        try {
+            return new DropFolder(home).apps();
+        } catch (IOException reportedByTheWatcher) {
+            return Set.of();
         }
     }
 

@@ -142,6 +142,12 @@ final class RootFolders {
         Files.deleteIfExists(root.beside("linked"));
     }
 
+    /** Whether the records in an app's folder say that a generation has a root there, as they still do after a kill. */
+    static boolean anyInUse(Path folder) throws IOException {
+        return Files.isDirectory(folder)
+                && Listing.names(folder).stream().anyMatch(name -> name.matches(NAME + "\\.(shipped|incoming)"));
+    }
+
     /** The links that Berth makes point to a sibling. Any other was made by a user, and counts as a folder. */
     static boolean isRoot(Path path) {
         if (!NAME.matcher(path.getFileName().toString()).matches() || !Files.isDirectory(path)) {

@@ -121,6 +121,19 @@ class SpareCopyTest extends OpenRoots {
     }
 
     @Test
+    void itGoesAfterAKillEvenIfTheDropHasGone() throws Exception {
+        Root second = redeploy(serve(shop("v1")), shop("v2"), true);
+        write(second, "upload.txt", "upload");
+        Path spare = spare();
+        Files.delete(home.resolve("deploy/shop.war"));
+
+        reopen(Map.of());
+
+        assertThat(spare).doesNotExist();
+        assertThat(contents(second.dir())).isEqualTo(Map.of("upload.txt", "upload"));
+    }
+
+    @Test
     void itGoesAfterThePreparedTime() throws Exception {
         reopen(Map.of("prepared-time", "10ms"));
 
