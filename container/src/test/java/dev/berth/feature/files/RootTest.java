@@ -62,8 +62,7 @@ class RootTest extends OpenRoots {
     @Test
     void whatEachStartGeneratesOrRotatesIsRenewed() throws Exception {
         Root old = root(take(shop("v1")));
-        Path bundle = write(old, "bundle.js", "v1");
-        Files.setLastModifiedTime(bundle, FileTime.fromMillis(System.currentTimeMillis()));
+        write(old, "bundle.js", "v1");
         old.beforeSwitch();
         Files.setLastModifiedTime(write(old, "app.log", "old"), FileTime.fromMillis(1_000_000));
 
