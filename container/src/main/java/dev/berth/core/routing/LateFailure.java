@@ -8,8 +8,9 @@ import org.eclipse.jetty.server.Response;
  * then and keeps the app's status, so whatever logs or counts requests asks here.
  *
  * @param sentStatus the status that the client got
+ * @param sentBytes how much of a body it got
  */
-public record LateFailure(int sentStatus) {
+public record LateFailure(int sentStatus, long sentBytes) {
     private static final String ATTRIBUTE = "dev.berth.late-failure";
 
     public void noteOn(Request request) {
@@ -23,5 +24,12 @@ public record LateFailure(int sentStatus) {
     /** The status that the client got, for any request. */
     public static int statusOf(Request request, Response response) {
         return request.getAttribute(ATTRIBUTE) instanceof LateFailure late ? late.sentStatus : response.getStatus();
+    }
+
+    /** How much of a body the client got, for any request. */
+    public static long bytesOf(Request request, Response response) {
+        return request.getAttribute(ATTRIBUTE) instanceof LateFailure late
+                ? late.sentBytes
+                : Response.getContentBytesWritten(response);
     }
 }

@@ -62,7 +62,7 @@ final class AccessLog extends RequestLogWriter implements RequestLog {
             write(unquoted(Request.getRemoteAddr(request)).replace("[", "").replace("]", "") + " - " + unquoted(user)
                     + " [" + TIME.format(Instant.ofEpochMilli(Request.getTimeStamp(request))) + "] "
                     + quoted(line) + " " + LateFailure.statusOf(request, response) + " "
-                    + Response.getContentBytesWritten(response)
+                    + LateFailure.bytesOf(request, response)
                     + " " + quoted(request.getHeaders().get(HttpHeader.REFERER))
                     + " " + quoted(request.getHeaders().get(HttpHeader.USER_AGENT)));
             failing.set(false);

@@ -11,6 +11,7 @@ import org.eclipse.jetty.http.MetaData;
 import org.eclipse.jetty.server.HttpStream;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.handler.ErrorHandler;
+import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ final class SaveBeforeResponse extends HttpStream.Wrapper {
     private final Request served;
     private final Runnable save;
     private int sentStatus;
+    private long sentBytes;
 
     /** @param save throws {@link SessionUnavailable} if it fails */
     SaveBeforeResponse(HttpStream stream, Request served, Runnable save) {
@@ -42,11 +44,10 @@ final class SaveBeforeResponse extends HttpStream.Wrapper {
                 save.run();
             }
         } catch (SessionUnavailable failure) {
-            sentStatus = head == null ? sentStatus : failure.getCode();
-            new LateFailure(sentStatus).noteOn(served);
             served.setAttribute(ErrorHandler.ERROR_MESSAGE, failure.getReason());
             Callback abortAfterSend = Callback.from(() -> callback.failed(failure), callback::failed);
             if (head == null) {
+                new LateFailure(sentStatus, sentBytes).noteOn(served);
                 callback.failed(failure);
             } else {
                 sendError(request, head, failure, last ? callback : abortAfterSend);
@@ -54,6 +55,7 @@ final class SaveBeforeResponse extends HttpStream.Wrapper {
             return;
         }
         sentStatus = head == null ? sentStatus : head.getStatus();
+        sentBytes += BufferUtil.length(content);
         super.send(request, head, last, content, callback);
     }
 
@@ -77,6 +79,9 @@ final class SaveBeforeResponse extends HttpStream.Wrapper {
                 .put(HttpHeader.CACHE_CONTROL, "no-store")
                 .put(HttpHeader.CONNECTION, "close");
         var error = new MetaData.Response(failure.getCode(), null, head.getHttpVersion(), fields, text.length);
+        sentStatus = failure.getCode();
+        sentBytes = text.length;
+        new LateFailure(sentStatus, sentBytes).noteOn(served);
         super.send(request, error, true, ByteBuffer.wrap(text), callback);
     }
 

@@ -199,12 +199,14 @@ class SeveralMachinesIT {
 
         database.stop();
 
-        assertRefused(update.release(), "The session database is unavailable");
+        HttpResponse<String> refusal = update.release();
+        assertRefused(refusal, "The session database is unavailable");
         left.await(() -> assertThat(left.cli("status", "unsaved").out())
                 .contains("answered 503: The session database is unavailable"));
         try (Stream<Path> logs = Files.list(left.home.resolve("logs"))) {
             Path log = logs.max(Comparator.naturalOrder()).orElseThrow();
-            left.await(() -> assertThat(log).content().containsPattern("/unsaved/.*add.* HTTP/1.1\" 503 "));
+            String line = "/unsaved/.*add.* HTTP/1.1\" 503 " + refusal.body().length() + " ";
+            left.await(() -> assertThat(log).content().containsPattern(line));
         }
     }
 
