@@ -7,13 +7,17 @@ import java.util.Objects;
 import org.eclipse.jetty.ee11.servlet.ServletApiResponse;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 import org.eclipse.jetty.ee11.servlet.ServletContextResponse;
+import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
 
-/** A response whose redirects follow {@link Redirects}, and whose writer takes UTF-8 for HTML. */
+/**
+ * A response whose redirects follow {@link Redirects}, whose writer takes UTF-8 for HTML, and which has no body where
+ * its status allows none.
+ */
 final class AppResponse extends ServletContextResponse {
     private static final String HTML_ENCODING = "utf-8";
 
@@ -40,6 +44,18 @@ final class AppResponse extends ServletContextResponse {
                         : Objects.requireNonNullElse(super.getCharacterEncoding(), "ISO-8859-1");
             }
 
+            /** A 304 is no error. As one it would lose the Vary and Cache-Control that the app has set. */
+            @Override
+            public void sendError(int status, @Nullable String message) throws IOException {
+                if (status == SC_NOT_MODIFIED) {
+                    resetBuffer();
+                    setStatus(status);
+                    flushBuffer();
+                } else {
+                    super.sendError(status, message);
+                }
+            }
+
             @Override
             public void sendRedirect(int status, String location) throws IOException {
                 super.sendRedirect(status, locationOf(location));
@@ -53,16 +69,29 @@ final class AppResponse extends ServletContextResponse {
     }
 
     /**
-     * Jetty gives an answer that is written at once the length of what was written. In a 304 that header must be the
-     * length of the stored body or absent (RFC 9110, section 8.6), so its head is sent first.
+     * A 204 or a 304 has no body. Jetty would pass on what the app has written, be it only a JSP's last newline, and
+     * clients refuse such an answer.
      */
     @Override
     public void write(boolean last, @Nullable ByteBuffer content, Callback callback) {
-        if (last && getStatus() == HttpStatus.NOT_MODIFIED_304 && !isCommitted()) {
-            Runnable end = () -> super.write(true, BufferUtil.EMPTY_BUFFER, callback);
-            super.write(false, content, Callback.from(callback.getInvocationType(), end, callback::failed));
-        } else {
+        int status = getStatus();
+        if (status != HttpStatus.NO_CONTENT_204 && status != HttpStatus.NOT_MODIFIED_304) {
             super.write(last, content, callback);
+            return;
+        }
+        if (content != null) {
+            content.position(content.limit());
+        }
+        if (!isCommitted()) {
+            getHeaders().remove(HttpHeader.CONTENT_LENGTH);
+        }
+        if (last && status == HttpStatus.NOT_MODIFIED_304 && !isCommitted()) {
+            // With a single write Jetty adds a length of 0, which a cache may take for that of its stored body.
+            Runnable end = () -> super.write(true, BufferUtil.EMPTY_BUFFER, callback);
+            super.write(
+                    false, BufferUtil.EMPTY_BUFFER, Callback.from(callback.getInvocationType(), end, callback::failed));
+        } else {
+            super.write(last, BufferUtil.EMPTY_BUFFER, callback);
         }
     }
 

@@ -98,9 +98,7 @@ public final class StaticFileServlet extends ResourceServlet {
             canonical = new WithoutHeader(canonical, "If-Match");
         }
         // Jetty is quicker with a response that is not wrapped.
-        boolean mayNeedCorrection = request.getHeader("If-Modified-Since") != null
-                || request.getHeader("If-None-Match") != null
-                || canonical.getRequestURI().contains("%");
+        boolean mayNeedCorrection = canonical.getRequestURI().contains("%");
         super.doGet(canonical, mayNeedCorrection ? new CorrectedResponse(response) : response);
     }
 
@@ -210,16 +208,6 @@ public final class StaticFileServlet extends ResourceServlet {
         @Override
         public void setHeader(String name, @Nullable String value) {
             super.setHeader(name, value != null && name.equals("Location") ? Redirects.toAscii(value) : value);
-        }
-
-        /** Jetty sends 304 as an error, which drops the Vary and Cache-Control that filters have set. */
-        @Override
-        public void sendError(int status, String message) throws IOException {
-            if (status == SC_NOT_MODIFIED) {
-                setStatus(status);
-            } else {
-                super.sendError(status, message);
-            }
         }
     }
 }
