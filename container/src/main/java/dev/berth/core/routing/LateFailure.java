@@ -1,5 +1,6 @@
 package dev.berth.core.routing;
 
+import org.eclipse.jetty.http.HttpMethod;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 
@@ -28,6 +29,9 @@ public record LateFailure(int sentStatus, long sentBytes) {
 
     /** How much of a body the client got, for any request. */
     public static long bytesOf(Request request, Response response) {
+        if (HttpMethod.HEAD.is(request.getMethod())) {
+            return 0;
+        }
         return request.getAttribute(ATTRIBUTE) instanceof LateFailure late
                 ? late.sentBytes
                 : Response.getContentBytesWritten(response);

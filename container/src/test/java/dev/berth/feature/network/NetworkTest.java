@@ -131,6 +131,17 @@ class NetworkTest {
     }
 
     @Test
+    void theAccessLogCountsNoBodyForHead() throws Exception {
+        try (TestServer site = site("access-log-dir=logs");
+                Socket socket = site.connect()) {
+            socket.getOutputStream().write("HEAD /a/ HTTP/1.1\r\nHost: inner\r\n\r\n".getBytes(UTF_8));
+
+            await().atMost(Berth.PATIENCE).until(() -> accessLog().size() == 1);
+            assertThat(accessLog().get(0)).contains("\"HEAD /a/ HTTP/1.1\" 200 0 ");
+        }
+    }
+
+    @Test
     void compressionIsOffByDefault() throws Exception {
         try (TestServer site = site()) {
             assertThat(site.get("/a/", "Accept-Encoding: gzip").getContent()).isEqualTo(LONG);
