@@ -18,9 +18,14 @@ import java.util.TreeMap;
  * The files that a snapshot puts into a root, as opposed to those that the app makes there.
  *
  * @param byPath sorted, so that a folder comes directly before its content
+ * @param newestRemoved the latest mtime, in seconds, of a file that an earlier version had and a later one left out
  */
-public record ShippedFiles(NavigableMap<String, Shipped> byPath) {
+public record ShippedFiles(NavigableMap<String, Shipped> byPath, long newestRemoved) {
     public static final ShippedFiles NONE = new ShippedFiles(Collections.emptyNavigableMap());
+
+    public ShippedFiles(NavigableMap<String, Shipped> byPath) {
+        this(byPath, 0);
+    }
 
     /** The mtime is set to a whole second, so that any write by the app changes it. */
     public record Shipped(String digest, long seconds) {}
@@ -32,7 +37,8 @@ public record ShippedFiles(NavigableMap<String, Shipped> byPath) {
 
     /**
      * Browsers and the JSP compiler notice a change by the mtime, and reproducible builds give every file the same one.
-     * So a file keeps its mtime for as long as it keeps its content, and otherwise gets a later one.
+     * So a file keeps its mtime for as long as it keeps its content, and otherwise gets a later one, also where
+     * a version in between had left it out.
      */
     public static ShippedFiles of(Snapshot snapshot, ShippedFiles previous) {
         long now = System.currentTimeMillis() / 1000;
@@ -40,14 +46,19 @@ public record ShippedFiles(NavigableMap<String, Shipped> byPath) {
         snapshot.files().forEach((path, digest) -> {
             Shipped before = previous.byPath.get(path);
             if (before == null) {
-                byPath.put(path, new Shipped(digest, AppLayout.isFolder(path) ? 0 : now));
+                long seconds = AppLayout.isFolder(path) ? 0 : Math.max(now, previous.newestRemoved + 1);
+                byPath.put(path, new Shipped(digest, seconds));
             } else if (before.digest().equals(digest)) {
                 byPath.put(path, before);
             } else {
                 byPath.put(path, new Shipped(digest, Math.max(now, before.seconds() + 1)));
             }
         });
-        return new ShippedFiles(byPath);
+        long newestRemoved = previous.byPath.entrySet().stream()
+                .filter(file -> !byPath.containsKey(file.getKey()))
+                .mapToLong(file -> file.getValue().seconds())
+                .reduce(previous.newestRemoved, Math::max);
+        return new ShippedFiles(byPath, newestRemoved);
     }
 
     /**

@@ -11,6 +11,7 @@ import java.util.List;
 import org.eclipse.jetty.http.HttpTester;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -100,6 +101,22 @@ class StaticFilesIT {
 
         assertThat(RawHttp.get(berth, path, resume).getContent()).isEqualTo("abcdefghij");
         assertThat(RawHttp.get(berth, path, cached).getStatus()).isEqualTo(200);
+    }
+
+    @Test
+    void aFileThatGoesAndComesBackChangedHasALaterTime() throws IOException {
+        // Quick changes put the file's time ahead of the clock.
+        for (String text : List.of("1", "2", "3", "4")) {
+            berth.drop("back", withFile("back", text)).awaitText("/back/file.txt", text);
+        }
+        long before = RawHttp.get(berth, "/back/file.txt").getDateField("Last-Modified");
+
+        berth.drop("back", TestApp.version("v1"));
+        berth.await(() -> assertThat(berth.get("/back/file.txt").statusCode()).isEqualTo(404));
+        berth.drop("back", withFile("back", "5")).awaitText("/back/file.txt", "5");
+
+        assertThat(RawHttp.get(berth, "/back/file.txt").getDateField("Last-Modified"))
+                .isGreaterThan(before);
     }
 
     private static TestApp withFile(String name, String text) {
