@@ -11,11 +11,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.List;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,10 +36,7 @@ class NoBodyIT {
                 .settings("tls-store=tls.p12", "tls-password=" + PASSWORD)
                 .drop("shop", shop())
                 .start();
-        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-        trust.init(KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray()));
-        SSLContext tls = SSLContext.getInstance("TLS");
-        tls.init(null, trust.getTrustManagers(), null);
+        SSLContext tls = KeyStores.trusting(store, PASSWORD);
         for (HttpClient.Version version : HttpClient.Version.values()) {
             clients.add(HttpClient.newBuilder().version(version).sslContext(tls).build());
         }
