@@ -1,6 +1,5 @@
 package dev.berth.core.routing;
 
-import org.eclipse.jetty.http.HttpMethod;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 
@@ -9,7 +8,7 @@ import org.eclipse.jetty.server.Response;
  * then and keeps the app's status, so whatever logs or counts requests asks here.
  *
  * @param sentStatus the status that the client got
- * @param sentBytes how much of a body it got
+ * @param sentBytes the size of the body that was written for it
  */
 public record LateFailure(int sentStatus, long sentBytes) {
     private static final String ATTRIBUTE = "dev.berth.late-failure";
@@ -27,11 +26,8 @@ public record LateFailure(int sentStatus, long sentBytes) {
         return request.getAttribute(ATTRIBUTE) instanceof LateFailure late ? late.sentStatus : response.getStatus();
     }
 
-    /** How much of a body the client got, for any request. */
+    /** The size of the body that was written for the client, for any request. */
     public static long bytesOf(Request request, Response response) {
-        if (HttpMethod.HEAD.is(request.getMethod())) {
-            return 0;
-        }
         return request.getAttribute(ATTRIBUTE) instanceof LateFailure late
                 ? late.sentBytes
                 : Response.getContentBytesWritten(response);

@@ -16,6 +16,7 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpMethod;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.RequestLog;
 import org.eclipse.jetty.server.RequestLogWriter;
@@ -58,11 +59,13 @@ final class AccessLog extends RequestLogWriter implements RequestLog {
                 : login.getUserPrincipal().getName();
         String line = request.getMethod() + " " + request.getHttpURI().getPathQuery() + " "
                 + request.getConnectionMetaData().getProtocol();
+        // Jetty counts what an app writes for HEAD, though it sends none of it.
+        long bodySize = HttpMethod.HEAD.is(request.getMethod()) ? 0 : LateFailure.bytesOf(request, response);
         try {
             write(unquoted(Request.getRemoteAddr(request)).replace("[", "").replace("]", "") + " - " + unquoted(user)
                     + " [" + TIME.format(Instant.ofEpochMilli(Request.getTimeStamp(request))) + "] "
                     + quoted(line) + " " + LateFailure.statusOf(request, response) + " "
-                    + LateFailure.bytesOf(request, response)
+                    + bodySize
                     + " " + quoted(request.getHeaders().get(HttpHeader.REFERER))
                     + " " + quoted(request.getHeaders().get(HttpHeader.USER_AGENT)));
             failing.set(false);
