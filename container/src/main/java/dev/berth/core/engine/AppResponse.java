@@ -69,7 +69,7 @@ final class AppResponse extends ServletContextResponse {
     }
 
     /**
-     * A 204 or a 304 has no body. Jetty would pass on what the app has written, be it only a JSP's last newline, and
+     * A 204 or a 304 has no body. Jetty would pass on what the app has written, even just a JSP's last newline, and
      * clients refuse such an answer.
      */
     @Override
@@ -80,13 +80,15 @@ final class AppResponse extends ServletContextResponse {
             return;
         }
         if (content != null) {
+            // The caller takes a buffer with bytes left in it as not yet written.
             content.position(content.limit());
         }
         if (!isCommitted()) {
             getHeaders().remove(HttpHeader.CONTENT_LENGTH);
         }
         if (last && status == HttpStatus.NOT_MODIFIED_304 && !isCommitted()) {
-            // With a single write Jetty adds a length of 0, which a cache may take for that of its stored body.
+            // Sends the headers first. In a single write Jetty would add Content-Length: 0, which a cache may take for
+            // the length of the body that it has stored.
             Runnable end = () -> super.write(true, BufferUtil.EMPTY_BUFFER, callback);
             super.write(
                     false, BufferUtil.EMPTY_BUFFER, Callback.from(callback.getInvocationType(), end, callback::failed));

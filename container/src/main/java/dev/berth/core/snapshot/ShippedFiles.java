@@ -18,9 +18,9 @@ import java.util.TreeMap;
  * The files that a snapshot puts into a root, as opposed to those that the app makes there.
  *
  * @param byPath sorted, so that a folder comes directly before its content
- * @param newestRemoved the latest mtime, in seconds, of a file that an earlier version had and a later one left out
+ * @param latestRemovedMtime the latest mtime, in seconds, of a file that an earlier version had and a later one left out
  */
-public record ShippedFiles(NavigableMap<String, Shipped> byPath, long newestRemoved) {
+public record ShippedFiles(NavigableMap<String, Shipped> byPath, long latestRemovedMtime) {
     public static final ShippedFiles NONE = new ShippedFiles(Collections.emptyNavigableMap());
 
     public ShippedFiles(NavigableMap<String, Shipped> byPath) {
@@ -46,7 +46,7 @@ public record ShippedFiles(NavigableMap<String, Shipped> byPath, long newestRemo
         snapshot.files().forEach((path, digest) -> {
             Shipped before = previous.byPath.get(path);
             if (before == null) {
-                long seconds = AppLayout.isFolder(path) ? 0 : Math.max(now, previous.newestRemoved + 1);
+                long seconds = AppLayout.isFolder(path) ? 0 : Math.max(now, previous.latestRemovedMtime + 1);
                 byPath.put(path, new Shipped(digest, seconds));
             } else if (before.digest().equals(digest)) {
                 byPath.put(path, before);
@@ -54,11 +54,11 @@ public record ShippedFiles(NavigableMap<String, Shipped> byPath, long newestRemo
                 byPath.put(path, new Shipped(digest, Math.max(now, before.seconds() + 1)));
             }
         });
-        long newestRemoved = previous.byPath.entrySet().stream()
+        long latestRemovedMtime = previous.byPath.entrySet().stream()
                 .filter(file -> !byPath.containsKey(file.getKey()))
                 .mapToLong(file -> file.getValue().seconds())
-                .reduce(previous.newestRemoved, Math::max);
-        return new ShippedFiles(byPath, newestRemoved);
+                .reduce(previous.latestRemovedMtime, Math::max);
+        return new ShippedFiles(byPath, latestRemovedMtime);
     }
 
     /**

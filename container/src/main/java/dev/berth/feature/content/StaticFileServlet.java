@@ -98,8 +98,8 @@ public final class StaticFileServlet extends ResourceServlet {
             canonical = new WithoutHeader(canonical, "If-Match");
         }
         // Jetty is quicker with a response that is not wrapped.
-        boolean mayNeedCorrection = canonical.getRequestURI().contains("%");
-        super.doGet(canonical, mayNeedCorrection ? new CorrectedResponse(response) : response);
+        boolean hasEncodedPath = canonical.getRequestURI().contains("%");
+        super.doGet(canonical, hasEncodedPath ? new AsciiLocationResponse(response) : response);
     }
 
     /** Serves a file for a POST as for a GET. A forward, an include or an error page is served for any method. */
@@ -199,8 +199,8 @@ public final class StaticFileServlet extends ResourceServlet {
                 : null;
     }
 
-    private static final class CorrectedResponse extends HttpServletResponseWrapper {
-        CorrectedResponse(HttpServletResponse response) {
+    private static final class AsciiLocationResponse extends HttpServletResponseWrapper {
+        AsciiLocationResponse(HttpServletResponse response) {
             super(response);
         }
 
